@@ -1,0 +1,28 @@
+/* Reading whole files, and taking paths apart. Safe to call from any thread. */
+#ifndef TSR_BASE_FILE_H
+#define TSR_BASE_FILE_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+/* A view of bytes that something else owns. */
+typedef struct tsr_bytes {
+    const uint8_t *data;
+    size_t size;
+} tsr_bytes;
+
+/* Reads a regular file into `arena`, with a NUL after its last byte. The message names the file. */
+bool tsr_file_read(const char *path, tsr_arena *arena, tsr_bytes *contents, tsr_error *err);
+
+/* `name` if it is absolute or `folder` is empty, else folder/name. NULL when memory runs out. */
+char *tsr_path_join(tsr_arena *arena, const char *folder, const char *name);
+
+/* All before the last part of the path: "" for a bare name. NULL when memory runs out. */
+char *tsr_path_folder(tsr_arena *arena, const char *path);
+
+/* These point into `path`: its last part, and that part's ending from the last dot, or "". */
+const char *tsr_path_name(const char *path);
+const char *tsr_path_extension(const char *path);
+
+#endif

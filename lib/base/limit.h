@@ -1,0 +1,19 @@
+/* The largest inputs accepted. docs/limits.md lists them for users. */
+#ifndef TSR_BASE_LIMIT_H
+#define TSR_BASE_LIMIT_H
+
+enum {
+    TSR_MAX_IMAGE_SIDE = 16384,  /* pixels, of an output, a texture or a shadow map */
+    TSR_MAX_RASTER_SIDE = 32768, /* an output's side times its supersampling */
+    TSR_MAX_SUPERSAMPLE = 4,
+    TSR_MAX_SAMPLES = 16,
+    TSR_MAX_FRAMES = 1000000,
+    TSR_MAX_NESTING = 256,   /* levels of nodes in a scene file */
+    TSR_MAX_NODES = 1 << 24, /* with the nodes of each model counted for each use */
+    TSR_MAX_LIGHTS = 4096,
+    TSR_MAX_VERTICES = 1 << 29, /* in one geometry */
+    TSR_MAX_PRIMITIVES = 1 << 29,
+    TSR_MAX_THREADS = 1024,
+};
+
+#endif

@@ -1,0 +1,39 @@
+/* The one way in which the library allocates. Safe to call from any thread. */
+#ifndef TSR_BASE_MEMORY_H
+#define TSR_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define TSR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* A cache line, and the widest vector. */
+enum { TSR_ALIGNMENT = 64 };
+
+/* Room for `count` items, aligned to TSR_ALIGNMENT, or NULL if the size overflows or memory runs
+ * out. A count of 0 gives a valid block. */
+void *tsr_alloc(size_t count, size_t item_size);
+void *tsr_alloc_zeroed(size_t count, size_t item_size);
+
+/* Accepts NULL. */
+void tsr_free(void *block);
+
+/* Makes the array whose pointer is at `items_address` hold at least `needed` items, keeping its
+ * contents and at least doubling it when it moves. On failure the array is as it was. */
+bool tsr_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
+
+/* A growing array. Zeroed, it is empty; its owner passes `items` to tsr_free(). */
+#define TSR_LIST(type)                                                                                       \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        size_t count, capacity;                                                                              \
+    }
+
+/* Both are false when memory runs out. */
+#define TSR_LIST_RESERVE(list, needed)                                                                       \
+    ((needed) <= (list)->capacity ||                                                                         \
+     tsr_grow(&(list)->items, &(list)->capacity, needed, sizeof *(list)->items))
+#define TSR_LIST_PUSH(list, ...)                                                                             \
+    (TSR_LIST_RESERVE(list, (list)->count + 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
+
+#endif

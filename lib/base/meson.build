@@ -1,0 +1,8 @@
+library_sources += files(
+  'arena.c',
+  'error.c',
+  'file.c',
+  'linear.c',
+  'maths.c',
+  'memory.c',
+)

@@ -1,0 +1,27 @@
+/* An image together with the way it is sampled. */
+#ifndef TSR_IMAGE_TEXTURE_H
+#define TSR_IMAGE_TEXTURE_H
+
+#include "base/file.h"
+
+typedef enum tsr_wrap { TSR_WRAP_REPEAT, TSR_WRAP_CLAMP, TSR_WRAP_MIRROR, TSR_WRAP_BORDER } tsr_wrap;
+typedef enum tsr_filter { TSR_FILTER_LINEAR, TSR_FILTER_NEAREST } tsr_filter;
+typedef enum tsr_mip_filter { TSR_MIP_LINEAR, TSR_MIP_NEAREST, TSR_MIP_NONE } tsr_mip_filter;
+
+/* Zeroed, a sampler repeats and filters trilinearly. */
+typedef struct tsr_sampler {
+    tsr_wrap wrap[2]; /* along u and v */
+    tsr_filter magnify, minify;
+    tsr_mip_filter mip;
+    float border[4]; /* linear RGBA, from 0 to 1 */
+} tsr_sampler;
+
+typedef struct tsr_texture {
+    const char *name; /* the file or the place in a model, for messages */
+    tsr_bytes file;   /* still encoded */
+    bool is_color;    /* sRGB colour, as against linear data such as normals */
+    tsr_sampler sampler;
+    struct tsr_mipmap *mipmap; /* NULL until the scene is prepared */
+} tsr_texture;
+
+#endif

@@ -1,0 +1,19 @@
+/* Reading model files. Different models may be read at once. */
+#ifndef TSR_IMPORT_MODEL_H
+#define TSR_IMPORT_MODEL_H
+
+#include "scene/scene.h"
+
+typedef struct tsr_model_options {
+    double crease; /* degrees: where normals are made, sharper edges stay sharp */
+    int threads;   /* at least 1 */
+} tsr_model_options;
+
+/* Whether the file's name ends as a model's does. */
+bool tsr_is_model_path(const char *path);
+
+/* Fills an empty model, leaving its textures encoded. The caller frees it with tsr_model_free(),
+ * also after a failure, whose message names the file. */
+bool tsr_model_load(const char *path, const tsr_model_options *options, tsr_model *model, tsr_error *err);
+
+#endif

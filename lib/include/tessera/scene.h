@@ -1,0 +1,40 @@
+/* Loading scenes. A loaded scene never changes, so any number of threads may render it at once. */
+#ifndef TESSERA_SCENE_H
+#define TESSERA_SCENE_H
+
+#include <stddef.h>
+#include <tessera/error.h>
+
+typedef struct tsr_scene tsr_scene;
+
+/* Replaces one value of a scene before it is validated. */
+typedef struct tsr_edit {
+    const char *path;   /* such as "lights.sun.intensity" or "nodes[0].scale" */
+    const char *value;  /* JSON; anything else is taken as a string */
+    const char *origin; /* what a message blames when the edit is wrong, such as "--msaa 3" */
+} tsr_edit;
+
+typedef struct tsr_load_options {
+    const tsr_edit *edits; /* applied in order */
+    size_t edit_count;
+    int threads; /* at least 1 */
+} tsr_load_options;
+
+tsr_load_options tsr_load_defaults(void);
+
+/* Loads a scene file, or a bare model as a scene with defaults, with every file that it names.
+ * The caller releases the result with tsr_scene_free(). `options` is read only during the call. */
+tsr_scene *tsr_scene_load(const char *path, const tsr_load_options *options, tsr_error *err);
+
+/* The same for scene text in memory, which is not kept. Messages call it `name`, and its files
+ * are found relative to `folder`. */
+tsr_scene *tsr_scene_parse(const char *text, size_t size, const char *name, const char *folder,
+                           const tsr_load_options *options, tsr_error *err);
+
+/* Accepts NULL. */
+void tsr_scene_free(tsr_scene *scene);
+
+/* At least 1. Frames count from 0. */
+int tsr_scene_frame_count(const tsr_scene *scene);
+
+#endif

@@ -1,0 +1,107 @@
+/* Nodes, and the meshes, cameras and lights that hang on them. Plain data, in scene units and
+ * degrees. Scenes and models each have one graph. */
+#ifndef TSR_SCENE_GRAPH_H
+#define TSR_SCENE_GRAPH_H
+
+#include "geometry/geometry.h"
+#include "scene/material.h"
+
+/* In place of an index. */
+enum { TSR_NONE = -1 };
+
+typedef struct tsr_part {
+    tsr_geometry *geometry;
+    const tsr_material *material; /* NULL for the fallback */
+} tsr_part;
+
+/* Shared by every node that shows it. */
+typedef struct tsr_mesh {
+    const char *name; /* never NULL */
+    tsr_part *parts;
+    size_t part_count;
+} tsr_mesh;
+
+typedef enum tsr_transform_form {
+    TSR_TRANSFORM_ANGLES,     /* T * Ry * Rx * Rz * S */
+    TSR_TRANSFORM_QUATERNION, /* T * R * S */
+    TSR_TRANSFORM_MATRIX,
+} tsr_transform_form;
+
+typedef struct tsr_transform {
+    tsr_transform_form form;
+    union {
+        struct {
+            tsr_vec3 translation, scale, angles;
+            tsr_quat quaternion;
+        };
+        tsr_affine matrix;
+    };
+} tsr_transform;
+
+typedef struct tsr_node {
+    const char *name; /* NULL for none */
+    int parent;       /* a lower index, or TSR_NONE */
+    tsr_transform transform;
+    const tsr_mesh *mesh;         /* NULL for none */
+    const tsr_material *material; /* replaces those of this node's mesh; NULL keeps them */
+} tsr_node;
+
+typedef enum tsr_projection { TSR_PERSPECTIVE, TSR_ORTHOGRAPHIC } tsr_projection;
+
+typedef enum tsr_aim {
+    TSR_AIM_AUTOMATIC, /* placed so that it frames the scene */
+    TSR_AIM_TARGET,    /* from `position` toward `target` */
+    TSR_AIM_ANGLES,    /* from `position` along -Z, turned by `angles` as a node is */
+} tsr_aim;
+
+typedef struct tsr_camera {
+    const char *name; /* never NULL */
+    int node;         /* whose space the vectors are in; TSR_NONE for the world */
+    tsr_projection projection;
+    tsr_aim aim;
+    tsr_vec3 position, target, up, angles;
+    double fov;       /* vertical */
+    double height;    /* orthographic; NAN for what `fov` would show at the target */
+    double near, far; /* each NAN to fit the scene */
+} tsr_camera;
+
+typedef enum tsr_light_type {
+    TSR_LIGHT_AMBIENT,
+    TSR_LIGHT_DIRECTIONAL,
+    TSR_LIGHT_POINT,
+    TSR_LIGHT_SPOT,
+} tsr_light_type;
+
+typedef struct tsr_light {
+    const char *name; /* never NULL */
+    int node;         /* whose space the vectors are in; TSR_NONE for the world */
+    tsr_light_type type;
+    float color[3], intensity;
+    tsr_vec3 position, direction; /* the way the light travels, of any length but 0 */
+    double range;                 /* INFINITY for unlimited */
+    double inner_angle, outer_angle;
+    int shadow_size; /* texels along a side; 0 for no shadow */
+} tsr_light;
+
+/* The graph owns these lists but nothing that their items point to. Nodes stand in the order of
+ * the scene, which settles equal depths; lights in the order in which they are added up. */
+typedef struct tsr_graph {
+    TSR_LIST(tsr_node) nodes;
+    TSR_LIST(tsr_camera) cameras;
+    TSR_LIST(tsr_light) lights;
+} tsr_graph;
+
+/* A scene file's defaults. */
+tsr_node tsr_node_defaults(void);
+tsr_camera tsr_camera_defaults(void);
+tsr_light tsr_light_defaults(void);
+
+tsr_affine tsr_transform_matrix(const tsr_transform *transform);
+
+/* Adds a copy of `branch` below node `parent`, sharing its meshes. If `parent` has a material,
+ * the copied nodes take it. */
+bool tsr_graph_graft(tsr_graph *graph, int parent, const tsr_graph *branch, tsr_error *err);
+
+void tsr_graph_free(tsr_graph *graph);
+
+#endif

@@ -1,0 +1,29 @@
+#include "scene/material.h"
+
+#define NO_MAP                                                                                               \
+    {                                                                                                        \
+        .uv_transform = { {1, 0, 0}, {0, 1, 0} }                                                             \
+    }
+
+static const tsr_material FALLBACK = {
+    .name = "default",
+    .color = {0.8f, 0.8f, 0.8f},
+    .opacity = 1,
+    .alpha_cutoff = 0.5f,
+    .double_sided = true,
+    .roughness = 0.5f,
+    .shininess = 32,
+    .normal_scale = 1,
+    .occlusion_strength = 1,
+    .maps = {[0 ... TSR_MAP_COUNT - 1] = NO_MAP},
+};
+
+tsr_material tsr_material_defaults(void) {
+    tsr_material material = FALLBACK;
+    material.color[0] = material.color[1] = material.color[2] = 1;
+    return material;
+}
+
+const tsr_material *tsr_material_fallback(void) {
+    return &FALLBACK;
+}

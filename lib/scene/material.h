@@ -1,0 +1,47 @@
+/* How a surface looks. Plain data; colours are linear. */
+#ifndef TSR_SCENE_MATERIAL_H
+#define TSR_SCENE_MATERIAL_H
+
+#include "image/texture.h"
+
+typedef enum tsr_material_type { TSR_MATERIAL_PBR, TSR_MATERIAL_PHONG, TSR_MATERIAL_UNLIT } tsr_material_type;
+typedef enum tsr_alpha_mode { TSR_ALPHA_OPAQUE, TSR_ALPHA_MASK, TSR_ALPHA_BLEND } tsr_alpha_mode;
+
+/* Each map multiplies the material's value, with glTF's choice of channels. */
+typedef enum tsr_map_slot {
+    TSR_MAP_COLOR,           /* colour: RGB, and opacity in A */
+    TSR_MAP_METAL_ROUGHNESS, /* data: roughness in G, metallic in B */
+    TSR_MAP_NORMAL,          /* data: tangent space, +Y toward the top of the image */
+    TSR_MAP_OCCLUSION,       /* data: R */
+    TSR_MAP_EMISSIVE,        /* colour: RGB */
+    TSR_MAP_COUNT,
+} tsr_map_slot;
+
+typedef struct tsr_map {
+    tsr_texture *texture; /* NULL for none */
+    int uv_set;
+    float uv_transform[2][3]; /* rows, applied to (u, v, 1) */
+} tsr_map;
+
+typedef struct tsr_material {
+    const char *name; /* never NULL */
+    tsr_material_type type;
+    float color[3], emissive[3];
+    float opacity; /* counts only when masking or blending */
+    tsr_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided;
+    bool blended_shadow; /* a blended surface casts a shadow where its alpha reaches the cutoff */
+    float metallic, roughness;
+    float specular[3], shininess;
+    float normal_scale, occlusion_strength;
+    tsr_map maps[TSR_MAP_COUNT];
+} tsr_material;
+
+/* A scene file's defaults: white, pbr, double-sided, with identity UV transforms. */
+tsr_material tsr_material_defaults(void);
+
+/* The light grey of a surface that has no material. It lives for ever. */
+const tsr_material *tsr_material_fallback(void);
+
+#endif

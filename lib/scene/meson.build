@@ -1,0 +1,5 @@
+library_sources += files(
+  'graph.c',
+  'material.c',
+  'scene.c',
+)

@@ -1,0 +1,36 @@
+#include "scene/scene.h"
+
+tsr_scene *tsr_scene_create(void) {
+    tsr_scene *scene = tsr_alloc(1, sizeof *scene);
+    if (!scene) return NULL;
+    *scene = (tsr_scene){
+        .camera = TSR_NONE,
+        .output = {.width = 1280,
+                   .height = 720,
+                   .samples = 4,
+                   .supersample = 1,
+                   .background = {0, 0, 0, 1},
+                   .exposure = 1},
+        .animation = {.frames = 1, .fps = 30, .turntable = {.node = TSR_NONE}},
+    };
+    return scene;
+}
+
+void tsr_model_free(tsr_model *model) {
+    tsr_graph_free(&model->graph);
+    tsr_arena_free(&model->arena);
+}
+
+void tsr_scene_free(tsr_scene *scene) {
+    if (!scene) return;
+    for (size_t i = 0; i < scene->models.count; i++)
+        tsr_model_free(scene->models.items[i]);
+    tsr_free(scene->models.items);
+    tsr_graph_free(&scene->graph);
+    tsr_arena_free(&scene->arena);
+    tsr_free(scene);
+}
+
+int tsr_scene_frame_count(const tsr_scene *scene) {
+    return scene->animation.frames;
+}

@@ -1,0 +1,56 @@
+/* A scene as plain data. Importers fill it in and prepare it; after that it is only read. */
+#ifndef TSR_SCENE_SCENE_H
+#define TSR_SCENE_SCENE_H
+
+#include "scene/graph.h"
+
+#include <tessera/scene.h>
+
+/* What one model file holds. Zeroed, it is empty. */
+typedef struct tsr_model {
+    tsr_arena arena; /* owns all that the graph points to */
+    tsr_graph graph;
+} tsr_model;
+
+typedef struct tsr_output {
+    int width, height;
+    int samples;         /* 1, 2, 4, 8 or 16 */
+    int supersample;     /* shaded points along each side of a pixel */
+    float background[4]; /* linear, with alpha 1; all 0 when transparent */
+    float exposure;
+} tsr_output;
+
+typedef struct tsr_turntable {
+    double degrees; /* over all the frames; 0 for no turntable */
+    int node;       /* TSR_NONE circles the camera instead */
+} tsr_turntable;
+
+typedef struct tsr_animation {
+    int frames;
+    double fps;
+    tsr_turntable turntable;
+} tsr_animation;
+
+struct tsr_scene {
+    tsr_arena arena;              /* owns all that the graph points to, other than the models' data */
+    TSR_LIST(tsr_model *) models; /* the structs live in `arena` */
+    tsr_graph graph;
+    int camera;         /* index into graph.cameras, or TSR_NONE for automatic framing */
+    bool studio_lights; /* adds the default lights, which move with the camera */
+    tsr_output output;
+    tsr_animation animation;
+
+    tsr_camera view; /* the chosen camera, with automatic framing worked out when prepared */
+};
+
+/* An empty scene with every default, or NULL when memory runs out. */
+tsr_scene *tsr_scene_create(void);
+
+/* Makes a filled-in scene ready to draw: decodes the textures in use, adds missing tangents, builds
+ * clusters and frames the camera. */
+bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err);
+
+/* Releases what the model holds, not the struct. */
+void tsr_model_free(tsr_model *model);
+
+#endif

@@ -1,0 +1,24 @@
+project(
+  'tessera', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'debug=true', 'warning_level=2', 'b_ndebug=if-release'],
+)
+
+cc = meson.get_compiler('c')
+
+# Fused multiply-adds round differently from machine to machine, and gcc's vectorisers emit them
+# even with contraction off. Kernels are vectorised by hand instead.
+add_project_arguments(
+  '-ffp-contract=off', '-fno-tree-vectorize', '-fno-tree-slp-vectorize', '-fno-math-errno',
+  '-D_GNU_SOURCE',
+  '-DTSR_VERSION="@0@"'.format(meson.project_version()),
+  '-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef',
+  '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+subdir('lib')
+subdir('cmd')
+subdir('tests')

@@ -1,0 +1,3 @@
+test_programs += {
+  'maths': files('maths.c'),
+}

@@ -1,0 +1,23 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+subdir('support')
+
+# Each folder adds the C files of its test programs, one program to a file.
+test_programs = {}
+subdir('base')
+
+foreach name, source : test_programs
+  test(
+    name,
+    executable(
+      'test_' + name, source,
+      include_directories: [library_includes, include_directories('.')],
+      dependencies: [tessera_dependency, cmocka],
+      link_with: test_support,
+    ),
+    timeout: 300,
+  )
+endforeach

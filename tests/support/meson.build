@@ -1,0 +1,5 @@
+test_support = static_library(
+  'test_support', files('support.c'),
+  include_directories: [library_includes, include_directories('..')],
+  dependencies: [tessera_dependency, cmocka],
+)
