@@ -8,6 +8,7 @@ subdir('support')
 # Each folder adds the C files of its test programs, one program to a file.
 test_programs = {}
 subdir('base')
+subdir('import')
 
 foreach name, source : test_programs
   test(

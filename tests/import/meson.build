@@ -1,0 +1,3 @@
+test_programs += {
+  'json': files('json.c'),
+}
