@@ -1,0 +1,31 @@
+#include "base/limit.h"
+#include "image/decode_formats.h"
+
+#include <string.h>
+
+static const struct {
+    size_t offset;
+    const char *signature;
+    bool (*decode)(tsr_bytes file, tsr_image *image, tsr_error *err);
+} FORMATS[] = {
+    {0, "\x89PNG", tsr_decode_png},
+    {0, "\xff\xd8\xff", tsr_decode_jpeg},
+    {8, "WEBP", tsr_decode_webp},
+};
+
+bool tsr_decode_reserve(tsr_image *image, uint32_t width, uint32_t height, tsr_error *err) {
+    if (width > TSR_MAX_IMAGE_SIDE || height > TSR_MAX_IMAGE_SIDE)
+        return tsr_fail(err, TSR_ERR_LIMIT, "the image is %u x %u, but a side may be at most %d pixels",
+                        width, height, TSR_MAX_IMAGE_SIDE);
+    return tsr_image_reserve(image, (int)width, (int)height, err);
+}
+
+bool tsr_image_decode(tsr_bytes file, tsr_image *image, tsr_error *err) {
+    if (!file.size) return tsr_fail(err, TSR_ERR_INVALID, "the image file is empty");
+    for (size_t i = 0; i < TSR_COUNT_OF(FORMATS); i++) {
+        const size_t offset = FORMATS[i].offset, length = strlen(FORMATS[i].signature);
+        if (file.size >= offset + length && !memcmp(file.data + offset, FORMATS[i].signature, length))
+            return FORMATS[i].decode(file, image, err);
+    }
+    return tsr_fail(err, TSR_ERR_UNSUPPORTED, "not a PNG, JPEG or WebP image");
+}

@@ -1,0 +1,14 @@
+/* The decoders behind tsr_image_decode(), each with its contract. */
+#ifndef TSR_IMAGE_DECODE_FORMATS_H
+#define TSR_IMAGE_DECODE_FORMATS_H
+
+#include "image/decode.h"
+
+bool tsr_decode_png(tsr_bytes file, tsr_image *image, tsr_error *err);
+bool tsr_decode_jpeg(tsr_bytes file, tsr_image *image, tsr_error *err);
+bool tsr_decode_webp(tsr_bytes file, tsr_image *image, tsr_error *err);
+
+/* tsr_image_reserve() for a size that a file claims: it checks the limits first. */
+bool tsr_decode_reserve(tsr_image *image, uint32_t width, uint32_t height, tsr_error *err);
+
+#endif

@@ -1,0 +1,57 @@
+#include "image/decode_formats.h"
+
+#include <png.h>
+#include <string.h>
+
+static void read_bytes(png_structp png, png_bytep out, size_t size) {
+    tsr_bytes *unread = png_get_io_ptr(png);
+    if (size > unread->size) png_error(png, "the file is cut short");
+    memcpy(out, unread->data, size);
+    unread->data += size;
+    unread->size -= size;
+}
+
+static void on_error(png_structp png, png_const_charp message) {
+    tsr_error_set(png_get_error_ptr(png), TSR_ERR_INVALID, "bad PNG image: %s", message);
+    png_longjmp(png, 1);
+}
+
+/* libpng warns only of things that leave the pixels whole. */
+static void on_warning(png_structp png, png_const_charp message) {
+    (void)png, (void)message;
+}
+
+static bool read_pixels(png_structp png, png_infop info, tsr_image *image, tsr_error *err) {
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours give the better message */
+    /* Skips every chunk that the pixels do not need, so that no text or profile is inflated. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    if (!tsr_decode_reserve(image, png_get_image_width(png, info), png_get_image_height(png, info), err))
+        return false;
+
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int pass = 0; pass < passes; pass++)
+        for (int y = 0; y < image->height; y++)
+            png_read_row(png, image->pixels + (size_t)y * (size_t)image->width * 4, NULL);
+    png_read_end(png, NULL);
+    return true;
+}
+
+static bool try_read_pixels(png_structp png, png_infop info, tsr_image *image, tsr_error *err) {
+    if (setjmp(png_jmpbuf(png))) return false;
+    return read_pixels(png, info, image, err);
+}
+
+bool tsr_decode_png(tsr_bytes file, tsr_image *image, tsr_error *err) {
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, err, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_read_fn(png, &file, read_bytes);
+    const bool ok = info ? try_read_pixels(png, info, image, err) : tsr_fail_memory(err);
+    png_destroy_read_struct(&png, &info, NULL);
+    return ok;
+}

@@ -1,0 +1,31 @@
+#include "image/decode_formats.h"
+
+#include <webp/decode.h>
+
+static bool check_status(VP8StatusCode status, tsr_error *err) {
+    switch (status) {
+    case VP8_STATUS_OK: return true;
+    case VP8_STATUS_OUT_OF_MEMORY: return tsr_fail_memory(err);
+    case VP8_STATUS_NOT_ENOUGH_DATA:
+        return tsr_fail(err, TSR_ERR_INVALID, "bad WebP image: the file is cut short");
+    default: return tsr_fail(err, TSR_ERR_INVALID, "bad WebP image: its data is damaged");
+    }
+}
+
+bool tsr_decode_webp(tsr_bytes file, tsr_image *image, tsr_error *err) {
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config))
+        return tsr_fail(err, TSR_ERR_UNSUPPORTED, "libwebp is not the version that Tessera was built for");
+    if (!check_status(WebPGetFeatures(file.data, file.size, &config.input), err)) return false;
+    if (config.input.has_animation)
+        return tsr_fail(err, TSR_ERR_UNSUPPORTED, "the WebP image is animated; expected a still one");
+    if (!tsr_decode_reserve(image, (uint32_t)config.input.width, (uint32_t)config.input.height, err))
+        return false;
+
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = (WebPRGBABuffer){.rgba = image->pixels,
+                                            .stride = image->width * 4,
+                                            .size = (size_t)image->width * (size_t)image->height * 4};
+    return check_status(WebPDecode(file.data, file.size, &config), err);
+}

@@ -1,0 +1,3 @@
+test_programs += {
+  'decode': files('decode.c'),
+}
