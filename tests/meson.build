@@ -8,6 +8,8 @@ subdir('support')
 # Each folder adds the C files of its test programs, one program to a file.
 test_programs = {}
 subdir('base')
+subdir('image')
+subdir('geometry')
 subdir('import')
 
 foreach name, source : test_programs

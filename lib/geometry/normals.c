@@ -1,0 +1,32 @@
+/* Thürmer and Wüthrich 1998, "Computing Vertex Normals from Polygonal Facets". */
+#include "geometry/normals.h"
+
+#include "geometry/smooth.h"
+
+/* Keeps an edge of exactly the crease angle smooth all along, however its positions were rounded. */
+static const double COSINE_SLACK = 1e-6;
+
+static void measure_corners(const tsr_smoothing *smoothing, tsr_corner *corners, uint32_t count) {
+    for (tsr_corner *corner = corners; corner < corners + count; corner++) {
+        const tsr_vec3 a = tsr_geometry_edge(smoothing->geometry, corner->vertex, corner->next);
+        const tsr_vec3 b = tsr_geometry_edge(smoothing->geometry, corner->vertex, corner->previous);
+        const tsr_vec3 cross = tsr_v3_cross(a, b);
+        const double length = tsr_v3_length(cross);
+        corner->direction = corner->facing = length > 0 ? tsr_v3_scale(cross, 1 / length) : tsr_v3(0, 1, 0);
+        corner->weight = length > 0 ? tsr_corner_angle(length, tsr_v3_dot(a, b)) : 0;
+        corner->sign = 1;
+    }
+}
+
+bool tsr_geometry_add_normals(tsr_geometry *geometry, double crease_degrees, int threads, tsr_arena *arena,
+                              tsr_error *err) {
+    const tsr_smoothing smoothing = {
+        .key = {{{geometry->positions, 3}}},
+        .measure = measure_corners,
+        .geometry = geometry,
+        .least_cosine = tsr_cos_degrees(TSR_MIN(crease_degrees, 180)) - COSINE_SLACK,
+        .joins_without_edge = true,
+        .width = 3,
+    };
+    return tsr_geometry_smooth(geometry, &smoothing, threads, arena, &geometry->normals, err);
+}

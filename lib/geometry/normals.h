@@ -1,0 +1,16 @@
+/* Normals for meshes that have none. Different geometries may be worked on at once, each with its
+ * own arena. */
+#ifndef TSR_GEOMETRY_NORMALS_H
+#define TSR_GEOMETRY_NORMALS_H
+
+#include "base/arena.h"
+#include "geometry/geometry.h"
+
+/* Gives the geometry unit normals, weighted by corner angle and smooth across vertices at the same
+ * position. It splits vertices where triangles meet at more than `crease_degrees`, changing the
+ * indices in place, and never reorders triangles. New arrays come from `arena`. The result does not
+ * depend on `threads`. */
+bool tsr_geometry_add_normals(tsr_geometry *geometry, double crease_degrees, int threads, tsr_arena *arena,
+                              tsr_error *err);
+
+#endif

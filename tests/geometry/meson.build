@@ -1,0 +1,3 @@
+test_programs += {
+  'smooth': files('smooth.c'),
+}
