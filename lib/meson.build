@@ -3,6 +3,7 @@ library_includes = include_directories('.', 'include')
 
 # Each folder adds to these, and includes headers only from the folders before it.
 library_sources = []
+library_objects = []
 kernel_sources = []
 library_dependencies = [dependency('openmp'), cc.find_library('m')]
 
@@ -19,6 +20,7 @@ subdir('compare')
 
 libtessera = static_library(
   'tessera', library_sources,
+  objects: library_objects,
   include_directories: library_includes,
   dependencies: library_dependencies,
 )

@@ -5,4 +5,5 @@ library_sources += files(
   'linear.c',
   'maths.c',
   'memory.c',
+  'writer.c',
 )

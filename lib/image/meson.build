@@ -6,3 +6,14 @@ library_sources += files(
   'decode_webp.c',
   'image.c',
 )
+
+# Writing a PNG takes only integers, so the compiler may vectorise it. Debian's libstb is built
+# without our hooks, so only its header is used.
+png_dependencies = [dependency('libisal'), dependency('stb').partial_dependency(compile_args: true)]
+library_dependencies += png_dependencies
+library_objects += static_library(
+  'png_encode', files('png_encode.c', 'png_strip.c'),
+  c_args: '-ftree-vectorize',
+  include_directories: library_includes,
+  dependencies: [png_dependencies, dependency('openmp')],
+).extract_all_objects(recursive: false)

@@ -1,3 +1,4 @@
 test_programs += {
   'maths': files('maths.c'),
+  'writer': files('writer.c'),
 }

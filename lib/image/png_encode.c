@@ -1,0 +1,139 @@
+/* A picture is cut into strips that threads compress independently, and their chunks are joined.
+ * Where the cuts fall depends on the picture alone. */
+#include "image/png_encode.h"
+
+#include "base/limit.h"
+#include "image/png_strip.h"
+
+#include <endian.h>
+#include <isa-l/crc.h>
+#include <omp.h>
+#include <string.h>
+
+_Static_assert(1 + 4 * TSR_MAX_IMAGE_SIDE <= TSR_PNG_STRIP_BYTES, "a strip must hold the widest row");
+
+static bool is_row_opaque(const uint8_t *row, size_t width) {
+    uint32_t common = UINT32_MAX;
+    for (size_t x = 0; x < width; x++) {
+        uint32_t pixel;
+        memcpy(&pixel, row + 4 * x, sizeof pixel);
+        common &= pixel;
+    }
+    return le32toh(common) >> 24 == 0xff;
+}
+
+static const uint8_t *row_of(const tsr_image *image, int y) {
+    return image->pixels + (size_t)y * (size_t)image->width * 4;
+}
+
+static bool is_opaque(const tsr_image *image, int threads) {
+    bool opaque = true;
+#pragma omp parallel for num_threads(threads) reduction(&& : opaque)
+    for (int y = 0; y < image->height; y++)
+        opaque = opaque && is_row_opaque(row_of(image, y), (size_t)image->width);
+    return opaque;
+}
+
+/* The Adler-32 (RFC 1950) of two runs of bytes, one after the other. The low half is 1 plus the
+ * sum of the bytes, and the high half adds up the low half as it stood after each byte. */
+static uint32_t join_adler(uint32_t first, uint32_t second, size_t second_size) {
+    const uint64_t modulus = 65521, first_sum = (first & 0xffff) + modulus - 1;
+    const uint64_t low = (first_sum + (second & 0xffff)) % modulus;
+    const uint64_t high = ((first >> 16) + (second >> 16) + first_sum * second_size) % modulus;
+    return (uint32_t)(high << 16 | low);
+}
+
+static void store_big_endian(uint8_t *place, uint32_t value) {
+    const uint32_t swapped = htobe32(value);
+    memcpy(place, &swapped, sizeof swapped);
+}
+
+static bool append(tsr_png_encoder *encoder, const void *data, size_t size) {
+    if (!TSR_LIST_RESERVE(&encoder->file, encoder->file.count + size)) return false;
+    memcpy(encoder->file.items + encoder->file.count, data, size);
+    encoder->file.count += size;
+    return true;
+}
+
+static bool append_chunk(tsr_png_encoder *encoder, const char type[4], const void *data, size_t size) {
+    uint8_t length[4], crc[4];
+    store_big_endian(length, (uint32_t)size);
+    store_big_endian(crc, crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)type, 4), data, size));
+    return append(encoder, length, 4) && append(encoder, type, 4) && append(encoder, data, size) &&
+           append(encoder, crc, 4);
+}
+
+static bool append_head(tsr_png_encoder *encoder, const tsr_image *image, int channels) {
+    enum { BIT_DEPTH = 8, TRUECOLOR = 2, TRUECOLOR_WITH_ALPHA = 6 };
+    uint8_t header[13] = {[8] = BIT_DEPTH, [9] = channels == 3 ? TRUECOLOR : TRUECOLOR_WITH_ALPHA};
+    store_big_endian(header, (uint32_t)image->width);
+    store_big_endian(header + 4, (uint32_t)image->height);
+    const uint8_t perceptual_intent = 0;
+    return append(encoder, "\x89PNG\r\n\x1a\n", 8) && append_chunk(encoder, "IHDR", header, sizeof header) &&
+           append_chunk(encoder, "sRGB", &perceptual_intent, 1);
+}
+
+static bool reserve_workspaces(tsr_png_encoder *encoder, size_t count) {
+    if (!TSR_LIST_RESERVE(&encoder->workspaces, count)) return false;
+    while (encoder->workspaces.count < count) {
+        tsr_png_workspace *workspace = tsr_png_workspace_create();
+        if (!workspace) return false;
+        encoder->workspaces.items[encoder->workspaces.count++] = workspace;
+    }
+    return true;
+}
+
+static bool append_rows(tsr_png_encoder *encoder, const tsr_image *image, int channels, int threads) {
+    const int rows = TSR_PNG_STRIP_BYTES / (1 + image->width * channels);
+    const int strips = (image->height + rows - 1) / rows;
+    if (!reserve_workspaces(encoder, (size_t)(threads < strips ? threads : strips))) return false;
+    uint32_t adler = 1;
+    bool ok = true;
+    /* Strip i goes to thread i modulo the team's size, which has a workspace to itself. All that
+     * the threads share is changed in the ordered block. */
+#pragma omp parallel for num_threads(threads) schedule(static, 1) ordered
+    for (int i = 0; i < strips; i++) {
+        const bool is_last = i == strips - 1;
+        const tsr_png_strip strip = {
+            .pixels = row_of(image, i * rows),
+            .width = image->width,
+            .rows = is_last ? image->height - i * rows : rows,
+            .channels = channels,
+            .is_first = i == 0,
+            .is_last = is_last,
+        };
+        tsr_png_piece piece;
+        const bool done =
+            tsr_png_compress_strip(encoder->workspaces.items[omp_get_thread_num()], &strip, &piece);
+#pragma omp ordered
+        {
+            ok = ok && done && append(encoder, piece.chunk.data, piece.chunk.size);
+            if (ok) adler = join_adler(adler, piece.adler, piece.filtered_size);
+        }
+    }
+    uint8_t trailer[4];
+    store_big_endian(trailer, adler);
+    return ok && append_chunk(encoder, "IDAT", trailer, sizeof trailer);
+}
+
+bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
+                    tsr_error *err) {
+    if (image->width < 1 || image->height < 1 || image->width > TSR_MAX_IMAGE_SIDE)
+        return tsr_fail(err, TSR_ERR_LIMIT, "cannot make a PNG of %d x %d pixels", image->width,
+                        image->height);
+    const int channels = is_opaque(image, threads) ? 3 : 4;
+    encoder->file.count = 0;
+    if (!append_head(encoder, image, channels) || !append_rows(encoder, image, channels, threads) ||
+        !append_chunk(encoder, "IEND", "", 0))
+        return tsr_fail_memory(err);
+    *file = (tsr_bytes){encoder->file.items, encoder->file.count};
+    return true;
+}
+
+void tsr_png_encoder_free(tsr_png_encoder *encoder) {
+    for (size_t i = 0; i < encoder->workspaces.count; i++)
+        tsr_free(encoder->workspaces.items[i]);
+    tsr_free(encoder->workspaces.items);
+    tsr_free(encoder->file.items);
+    *encoder = (tsr_png_encoder){0};
+}
