@@ -1,4 +1,6 @@
 library_sources += files(
+  'bvh.c',
+  'clusters.c',
   'fans.c',
   'normals.c',
   'smooth.c',

@@ -5,6 +5,7 @@ library_sources += files(
   'decode_png.c',
   'decode_webp.c',
   'image.c',
+  'mipmap.c',
 )
 
 # Writing a PNG takes only integers, so the compiler may vectorise it. Debian's libstb is built

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include "geometry/clusters.h"
+
 tsr_scene *tsr_scene_create(void) {
     tsr_scene *scene = tsr_alloc(1, sizeof *scene);
     if (!scene) return NULL;
@@ -23,6 +25,12 @@ void tsr_model_free(tsr_model *model) {
 
 void tsr_scene_free(tsr_scene *scene) {
     if (!scene) return;
+    for (size_t i = 0; i < scene->prepared.count; i++) {
+        tsr_free(scene->prepared.items[i].mipmap);
+        tsr_clusters_free(scene->prepared.items[i].clusters);
+        tsr_arena_free(&scene->prepared.items[i].arena);
+    }
+    tsr_free(scene->prepared.items);
     for (size_t i = 0; i < scene->models.count; i++)
         tsr_model_free(scene->models.items[i]);
     tsr_free(scene->models.items);

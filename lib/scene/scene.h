@@ -31,6 +31,13 @@ typedef struct tsr_animation {
     tsr_turntable turntable;
 } tsr_animation;
 
+/* What preparing one texture or geometry allocated. */
+typedef struct tsr_prepared {
+    struct tsr_mipmap *mipmap;
+    struct tsr_clusters *clusters;
+    tsr_arena arena;
+} tsr_prepared;
+
 struct tsr_scene {
     tsr_arena arena;              /* owns all that the graph points to, other than the models' data */
     TSR_LIST(tsr_model *) models; /* the structs live in `arena` */
@@ -41,6 +48,7 @@ struct tsr_scene {
     tsr_animation animation;
 
     tsr_camera view; /* the chosen camera, with automatic framing worked out when prepared */
+    TSR_LIST(tsr_prepared) prepared;
 };
 
 /* An empty scene with every default, or NULL when memory runs out. */

@@ -1,0 +1,31 @@
+/* A geometry cut into small, compact runs of triangles: the unit that is culled and transformed.
+ * Once built, clusters may be read from any thread. */
+#ifndef TSR_GEOMETRY_CLUSTERS_H
+#define TSR_GEOMETRY_CLUSTERS_H
+
+#include "geometry/bvh.h"
+#include "geometry/geometry.h"
+
+/* A multiple of every vector width, and few enough that a byte numbers each corner. */
+enum { TSR_CLUSTER_PRIMITIVES = 80, TSR_CLUSTER_VERTICES = 3 * TSR_CLUSTER_PRIMITIVES };
+
+typedef struct tsr_clusters {
+    tsr_bvh bvh;             /* its leaves are the clusters, and its items the geometry's triangles */
+    uint8_t (*corners)[3];   /* beside bvh.items: vertices, counted within the cluster */
+    uint32_t *vertex_starts; /* for each cluster, and then the total */
+    float *coordinates;      /* for each cluster all x, all y, all z; a vector may read past the end */
+    tsr_box box;             /* around the positions in use, without the geometry's origin */
+    bool convex;             /* known to be unable to shadow itself */
+} tsr_clusters;
+
+/* For a geometry with at least one triangle; NULL when memory runs out. Inside an OpenMP parallel
+ * region, idle threads help. */
+tsr_clusters *tsr_clusters_build(const tsr_geometry *geometry);
+
+/* Accepts NULL. */
+void tsr_clusters_free(tsr_clusters *clusters);
+
+/* The larger of `at_least` and the greatest dot product of `direction` with a position in use. */
+double tsr_clusters_reach(const tsr_clusters *clusters, tsr_vec3 direction, double at_least);
+
+#endif

@@ -1,0 +1,35 @@
+/* A texture's levels, laid out for the sampler. Once built, a mipmap may be read from any thread.
+ *
+ * Each level has a one-texel apron that holds what its wrap modes put there, so a bilinear look-up
+ * is always two pairs of neighbours in memory. Colour is stored as linear 16-bit RGBA, because it
+ * is filtered in linear light; data keeps its 8 bits. */
+#ifndef TSR_IMAGE_MIPMAP_H
+#define TSR_IMAGE_MIPMAP_H
+
+#include "image/texture.h"
+
+#include <tessera/image.h>
+
+enum {
+    TSR_MIP_LEVELS = 16,
+    TSR_DATA_TEXEL_SHIFT = 7,                    /* brings 8-bit data to the scale of colour */
+    TSR_TEXEL_ONE = 255 << TSR_DATA_TEXEL_SHIFT, /* differences still fit a signed 16-bit lane */
+};
+
+/* In texels. The sampler loads a level as one row of four words. */
+typedef struct tsr_mip_level {
+    int32_t width, height;  /* without the apron */
+    int32_t stride, offset; /* the offset is that of the apron's top-left corner */
+} tsr_mip_level;
+
+typedef struct tsr_mipmap {
+    _Alignas(TSR_ALIGNMENT) tsr_mip_level levels[TSR_MIP_LEVELS];
+    int level_count;
+    _Alignas(TSR_ALIGNMENT) uint8_t texels[];
+} tsr_mipmap;
+
+/* The caller releases the result with tsr_free(); NULL when memory runs out. Inside an OpenMP
+ * parallel region, idle threads help. */
+tsr_mipmap *tsr_mipmap_build(const tsr_image *image, bool is_color, const tsr_sampler *sampler);
+
+#endif

@@ -1,0 +1,46 @@
+/* A scene at one moment, flattened into world space: all that the renderer reads. */
+#ifndef TSR_SCENE_POSE_H
+#define TSR_SCENE_POSE_H
+
+#include "scene/scene.h"
+
+/* One geometry in one place. It is never empty, and its clusters are built. */
+typedef struct tsr_draw {
+    tsr_affine to_world; /* of the geometry's positions: its origin is folded in */
+    const tsr_geometry *geometry;
+    const tsr_material *material; /* never NULL */
+    int node;
+} tsr_draw;
+
+/* Zeroed, a pose is empty. It points into its scene, and serves that scene only. */
+typedef struct tsr_pose {
+    TSR_LIST(tsr_draw) draws;   /* in the order of the scene */
+    TSR_LIST(tsr_light) lights; /* in world space, with unit directions */
+    tsr_box box;                /* around the draws' boxes */
+    uint64_t revision;          /* rises whenever the draws change; 0 until first posed */
+
+    tsr_camera camera;   /* for its lens */
+    tsr_affine eye;      /* the camera's right, up and back, of unit length, and its position */
+    double eye_distance; /* to its target, or to the middle of the scene */
+
+    TSR_LIST(tsr_affine) node_to_world;
+} tsr_pose;
+
+/* Places the draws alone, as framing needs before there is a camera. */
+bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error *err);
+
+/* Places the draws, the camera and the lights. What stands still is not worked out again. */
+bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error *err);
+
+void tsr_pose_free(tsr_pose *pose);
+
+/* The greater of `at_least` and the greatest dot product of `direction` with a vertex of the draw. */
+double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least);
+
+/* The turn about +Y that a turntable gives the camera at this frame. */
+tsr_affine tsr_camera_orbit(const tsr_animation *animation, int frame);
+
+/* An eye as tsr_pose has it. Looking along `up`, the top of the picture is the far side: -Z from above. */
+tsr_affine tsr_look_along(tsr_vec3 position, tsr_vec3 forward, tsr_vec3 up);
+
+#endif
