@@ -14,6 +14,7 @@ enum {
     TSR_MAX_LIGHTS = 4096,
     TSR_MAX_VERTICES = 1 << 29, /* in one geometry */
     TSR_MAX_PRIMITIVES = 1 << 29,
+    TSR_MAX_CONCAVE_CORNERS = 8192, /* of one face */
     TSR_MAX_THREADS = 1024,
 };
 

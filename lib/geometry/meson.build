@@ -3,6 +3,7 @@ library_sources += files(
   'clusters.c',
   'fans.c',
   'normals.c',
+  'polygon.c',
   'smooth.c',
   'tangents.c',
   'weld.c',

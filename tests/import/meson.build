@@ -1,3 +1,4 @@
 test_programs += {
   'json': files('json.c'),
+  'ply': files('ply.c'),
 }

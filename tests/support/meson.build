@@ -1,5 +1,5 @@
 test_support = static_library(
-  'test_support', files('support.c'),
+  'test_support', files('models.c', 'support.c'),
   include_directories: [library_includes, include_directories('..')],
   dependencies: [tessera_dependency, cmocka],
 )

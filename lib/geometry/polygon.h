@@ -1,0 +1,22 @@
+/* Cutting polygons into triangles. */
+#ifndef TSR_GEOMETRY_POLYGON_H
+#define TSR_GEOMETRY_POLYGON_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+/* Room that one thread uses for polygon after polygon. Zeroed, it is ready. */
+typedef struct tsr_polygon_cutter {
+    TSR_LIST(uint32_t) triangles; /* the result: 3 for each triangle, counting the polygon's corners from 0 */
+    TSR_LIST(struct tsr_polygon_corner) corners;
+} tsr_polygon_cutter;
+
+/* Cuts a polygon of 3 or more `vertices`, which index `positions`, into count - 2 triangles of its own
+ * winding. It may be concave and need not be flat. A convex one becomes a fan from its first corner. */
+bool tsr_polygon_cut(tsr_polygon_cutter *cutter, const float *positions, const uint32_t *vertices,
+                     uint32_t count, tsr_error *err);
+
+void tsr_polygon_cutter_free(tsr_polygon_cutter *cutter);
+
+#endif

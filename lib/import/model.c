@@ -1,0 +1,47 @@
+#include "import/model.h"
+
+#include "import/ply/ply.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct format {
+    const char *extension;
+    bool (*read)(const tsr_source *source, tsr_model *model, tsr_error *err);
+} format;
+
+static const format FORMATS[] = {
+    {".ply", tsr_ply_read},
+};
+
+static const format *format_of(const char *path) {
+    for (size_t i = 0; i < TSR_COUNT_OF(FORMATS); i++)
+        if (!strcasecmp(tsr_path_extension(path), FORMATS[i].extension)) return &FORMATS[i];
+    return NULL;
+}
+
+bool tsr_is_model_path(const char *path) {
+    return format_of(path) != NULL;
+}
+
+static bool fail_unknown_format(const char *path, tsr_error *err) {
+    char known[TSR_COUNT_OF(FORMATS) * 16], *end = known;
+    for (size_t i = 0; i < TSR_COUNT_OF(FORMATS); i++) {
+        if (i) end = stpcpy(end, i + 1 < TSR_COUNT_OF(FORMATS) ? ", " : " or ");
+        end = stpcpy(end, FORMATS[i].extension);
+    }
+    return tsr_fail(err, TSR_ERR_UNSUPPORTED, "%s: unknown kind of model; expected a name that ends in %s",
+                    path, known);
+}
+
+bool tsr_model_load(const char *path, const tsr_model_options *options, tsr_model *model, tsr_error *err) {
+    const format *kind = format_of(path);
+    if (!kind) return fail_unknown_format(path, err);
+    tsr_arena scratch = {0};
+    tsr_source source = {.path = path, .options = options, .scratch = &scratch};
+    const bool ok = tsr_file_read(path, &scratch, &source.contents, err) &&
+                    (source.contents.size ? kind->read(&source, model, err)
+                                          : tsr_fail(err, TSR_ERR_INVALID, "%s: the file is empty", path));
+    tsr_arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,132 @@
+#include "import/ply/reader.h"
+
+#include <string.h>
+
+enum { MOST_NAMES = 4 };
+
+static const char *const TYPE_NAMES[][MOST_NAMES] = {
+    [PLY_INT8] = {"char", "int8"},
+    [PLY_UINT8] = {"uchar", "uint8", "byte"},
+    [PLY_INT16] = {"short", "int16"},
+    [PLY_UINT16] = {"ushort", "uint16"},
+    [PLY_INT32] = {"int", "int32"},
+    [PLY_UINT32] = {"uint", "uint32"},
+    [PLY_INT64] = {"int64"},
+    [PLY_UINT64] = {"uint64"},
+    [PLY_FLOAT32] = {"float", "float32"},
+    [PLY_FLOAT64] = {"double", "float64"},
+};
+
+static const char *const ROLE_NAMES[PLY_ROLE_COUNT][MOST_NAMES] = {
+    [PLY_X] = {"x"},
+    [PLY_Y] = {"y"},
+    [PLY_Z] = {"z"},
+    [PLY_NX] = {"nx", "normal_x"},
+    [PLY_NY] = {"ny", "normal_y"},
+    [PLY_NZ] = {"nz", "normal_z"},
+    [PLY_U] = {"s", "u", "texture_u", "texture_s"},
+    [PLY_V] = {"t", "v", "texture_v", "texture_t"},
+    [PLY_RED] = {"red", "r", "diffuse_red"},
+    [PLY_GREEN] = {"green", "g", "diffuse_green"},
+    [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
+    [PLY_ALPHA] = {"alpha", "a", "diffuse_alpha"},
+    [PLY_CORNERS] = {"vertex_indices", "vertex_index"},
+    [PLY_CORNER_UVS] = {"texcoord"},
+};
+
+/* The row that holds the word, or TSR_NONE. */
+static int look_up(tsr_bytes word, const char *const names[][MOST_NAMES], int row_count) {
+    for (int row = 0; row < row_count; row++)
+        for (int i = 0; i < MOST_NAMES && names[row][i]; i++)
+            if (tsr_word_is(word, names[row][i])) return row;
+    return TSR_NONE;
+}
+
+const ply_property *tsr_ply_find(const ply_element *element, ply_role role) {
+    for (size_t i = element->properties.count; i-- > 0;)
+        if (element->properties.items[i].role == role) return &element->properties.items[i];
+    return NULL;
+}
+
+bool tsr_ply_has_all(const ply_element *element, ply_role first, ply_role last) {
+    for (ply_role role = first; role <= last; role++)
+        if (!tsr_ply_find(element, role)) return false;
+    return true;
+}
+
+static bool fail_word(const ply_reader *reader, const char *expected, tsr_bytes word) {
+    return tsr_fail(reader->err, TSR_ERR_INVALID, "expected %s, found \"%.*s\"", expected,
+                    TSR_QUOTED_WORD(word));
+}
+
+static bool read_format(ply_reader *reader, tsr_bytes line) {
+    const tsr_bytes word = tsr_text_take_word(&line);
+    const bool is_little = tsr_word_is(word, "binary_little_endian");
+    if (is_little || tsr_word_is(word, "binary_big_endian"))
+        reader->encoding =
+            is_little == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) ? PLY_NATIVE_ORDER : PLY_SWAPPED_ORDER;
+    else if (!tsr_word_is(word, "ascii"))
+        return fail_word(reader, "ascii, binary_little_endian or binary_big_endian", word);
+    return true;
+}
+
+static bool read_element(ply_reader *reader, tsr_bytes line) {
+    const tsr_bytes name = tsr_text_take_word(&line), word = tsr_text_take_word(&line);
+    double count;
+    if (!tsr_word_to_number(word, &count) || !(count >= 0 && count < 0x1p53) || count != floor(count))
+        return fail_word(reader, "the element's count", word);
+    return TSR_LIST_PUSH(&reader->elements, (ply_element){.name = name, .count = (size_t)count}) ||
+           tsr_fail_memory(reader->err);
+}
+
+static bool read_type(const ply_reader *reader, tsr_bytes word, ply_type *type) {
+    const int found = look_up(word, TYPE_NAMES, TSR_COUNT_OF(TYPE_NAMES));
+    if (found == TSR_NONE) return fail_word(reader, "a type such as uchar, int or float", word);
+    *type = (ply_type)found;
+    return true;
+}
+
+static bool read_property(ply_reader *reader, tsr_bytes line) {
+    if (!reader->elements.count)
+        return tsr_fail(reader->err, TSR_ERR_INVALID, "a property comes before any element");
+    ply_element *element = &reader->elements.items[reader->elements.count - 1];
+    tsr_bytes word = tsr_text_take_word(&line);
+    ply_property property = {.is_list = tsr_word_is(word, "list"), .offset = element->least_size};
+    if (property.is_list) {
+        if (!read_type(reader, tsr_text_take_word(&line), &property.count_type)) return false;
+        word = tsr_text_take_word(&line);
+    }
+    if (!read_type(reader, word, &property.type)) return false;
+    const int role = look_up(tsr_text_take_word(&line), ROLE_NAMES, PLY_ROLE_COUNT);
+    property.role = role == TSR_NONE || (role > PLY_UNUSED) != property.is_list ? PLY_UNUSED : (ply_role)role;
+    element->least_size += ply_size_of(property.is_list ? property.count_type : property.type);
+    element->list_count += property.is_list;
+    return TSR_LIST_PUSH(&element->properties, property) || tsr_fail_memory(reader->err);
+}
+
+bool tsr_ply_read_header(ply_reader *reader) {
+    tsr_bytes *unread = &reader->at.unread;
+    *unread = tsr_text_without_byte_order_mark(reader->source->contents);
+    reader->at.line = 1;
+    tsr_bytes line = tsr_text_take_line(unread);
+    if (!tsr_word_is(tsr_text_take_word(&line), "ply"))
+        return tsr_fail(reader->err, TSR_ERR_INVALID, "not a PLY file: it does not start with \"ply\"");
+    const bool lines_end_in_cr = unread->data[-1] == '\r' && unread->size && unread->data[0] != '\r';
+
+    for (bool ok = true; unread->size;) {
+        reader->at.line++;
+        line = tsr_text_take_line(unread);
+        /* Any other line is a comment, with or without the keyword. */
+        const tsr_bytes keyword = tsr_text_take_word(&line);
+        if (tsr_word_is(keyword, "format")) ok = read_format(reader, line);
+        if (tsr_word_is(keyword, "element")) ok = read_element(reader, line);
+        if (tsr_word_is(keyword, "property")) ok = read_property(reader, line);
+        if (!ok) return false;
+        if (!tsr_word_is(keyword, "end_header")) continue;
+        /* After a lone CR, a byte that looks like LF is already data. */
+        if (lines_end_in_cr && !memcmp(unread->data - 2, "\r\n", 2))
+            *unread = (tsr_bytes){unread->data - 1, unread->size + 1};
+        return true;
+    }
+    return tsr_fail(reader->err, TSR_ERR_INVALID, "the file is cut short: there is no end_header");
+}

@@ -1,0 +1,115 @@
+/* What the parts of the PLY reader share. Their messages leave out the place, which ply.c adds. */
+#ifndef TSR_IMPORT_PLY_READER_H
+#define TSR_IMPORT_PLY_READER_H
+
+#include "import/source.h"
+#include "import/text.h"
+
+typedef enum ply_encoding { PLY_TEXT, PLY_NATIVE_ORDER, PLY_SWAPPED_ORDER } ply_encoding;
+
+typedef enum ply_type {
+    PLY_INT8,
+    PLY_UINT8,
+    PLY_INT16,
+    PLY_UINT16,
+    PLY_INT32,
+    PLY_UINT32,
+    PLY_INT64,
+    PLY_UINT64,
+    PLY_FLOAT32,
+    PLY_FLOAT64,
+} ply_type;
+
+static inline size_t ply_size_of(ply_type type) {
+    static const uint8_t SIZES[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    return SIZES[type];
+}
+
+/* What a property means. The lists come last. */
+typedef enum ply_role {
+    PLY_X,
+    PLY_Y,
+    PLY_Z,
+    PLY_NX,
+    PLY_NY,
+    PLY_NZ,
+    PLY_U,
+    PLY_V,
+    PLY_RED,
+    PLY_GREEN,
+    PLY_BLUE,
+    PLY_ALPHA,
+    PLY_UNUSED,
+    PLY_CORNERS,
+    PLY_CORNER_UVS,
+    PLY_ROLE_COUNT,
+} ply_role;
+
+typedef struct ply_property {
+    ply_role role;
+    ply_type type, count_type;
+    bool is_list;
+    size_t offset; /* in a binary record whose lists are empty */
+} ply_property;
+
+typedef struct ply_element {
+    tsr_bytes name;
+    size_t count;
+    TSR_LIST(ply_property) properties;
+    size_t least_size; /* of a binary record whose lists are empty */
+    size_t list_count;
+} ply_element;
+
+typedef struct ply_cursor {
+    tsr_bytes unread;
+    size_t line; /* the last one read */
+} ply_cursor;
+
+typedef TSR_LIST(double) ply_list;
+
+typedef struct ply_reader {
+    const tsr_source *source;
+    tsr_arena *arena; /* the model's */
+    tsr_error *err;
+    ply_cursor at;
+    ply_encoding encoding;
+    TSR_LIST(ply_element) elements;
+
+    size_t record; /* the one being read, or SIZE_MAX between elements */
+    /* Its values, by role. */
+    double scalars[PLY_UNUSED + 1];
+    ply_list lists[PLY_ROLE_COUNT - PLY_UNUSED]; /* from PLY_UNUSED on */
+
+    tsr_geometry geometry;
+    TSR_LIST(uint32_t) indices;
+    TSR_LIST(float) face_colors; /* 4 for each triangle, as in the file; or none */
+    TSR_LIST(float) face_uvs;    /* 6 for each triangle, or none */
+} ply_reader;
+
+/* In PLY, v runs up the image. Exporters write NaN for a corner with no UV. */
+static inline void ply_convert_uv(float uv[2]) {
+    uv[0] = isfinite(uv[0]) ? uv[0] : 0;
+    uv[1] = isfinite(uv[1]) ? 1 - uv[1] : 0;
+}
+
+/* header.c */
+bool tsr_ply_read_header(ply_reader *reader);
+/* The property with this role, or NULL. */
+const ply_property *tsr_ply_find(const ply_element *element, ply_role role);
+bool tsr_ply_has_all(const ply_element *element, ply_role first, ply_role last);
+
+/* records.c */
+/* Checks the count of an element that has properties against the bytes that are left. */
+bool tsr_ply_check_room(const ply_reader *reader, const ply_element *element);
+bool tsr_ply_read_record(ply_reader *reader, const ply_element *element);
+
+/* vertices.c */
+bool tsr_ply_read_vertices(ply_reader *reader, const ply_element *element);
+/* Turns RGBA values as the element stores them into linear ones. */
+void tsr_ply_convert_colors(const ply_element *element, float *colors, size_t count);
+
+/* faces.c. Both need the vertices. */
+bool tsr_ply_read_faces(ply_reader *reader, const ply_element *element);
+bool tsr_ply_read_strips(ply_reader *reader, const ply_element *element);
+
+#endif

@@ -1,0 +1,170 @@
+#include "import/ply/reader.h"
+
+#include "base/limit.h"
+#include "base/maths.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Colours of every type are sRGB. Floats run to 1, unless one of them shows that they run to 255. */
+static float full_intensity(ply_type type, const float *colors, size_t count) {
+    if (type < PLY_FLOAT32) return type == PLY_UINT16 ? 65535 : 255;
+    for (size_t i = 0; i < 4 * count; i++)
+        if (i % 4 != 3 && colors[i] >= 2) return 255;
+    return 1;
+}
+
+void tsr_ply_convert_colors(const ply_element *element, float *colors, size_t count) {
+    const ply_property *alpha = tsr_ply_find(element, PLY_ALPHA);
+    const ply_type type = tsr_ply_find(element, PLY_RED)->type;
+    const float full = full_intensity(type, colors, count);
+    const float opaque = alpha && alpha->type != type ? full_intensity(alpha->type, NULL, 0) : full;
+    float linear_of_byte[256];
+    for (int byte = 0; byte < 256; byte++)
+        linear_of_byte[byte] = (float)tsr_srgb_to_linear(byte / 255.0);
+    for (float *color = colors; color < colors + 4 * count; color += 4) {
+        for (int channel = 0; channel < 3; channel++) {
+            const float value = TSR_CLAMP(color[channel], 0, full);
+            color[channel] =
+                full == 255 ? linear_of_byte[(int)value] : (float)tsr_srgb_to_linear(value / full);
+        }
+        color[3] = alpha ? TSR_CLAMP(color[3] / opaque, 0, 1) : 1;
+    }
+}
+
+/* Where each role's values go. */
+typedef struct column {
+    ply_role role;
+    float *values;
+    size_t stride;
+} column;
+
+typedef struct columns {
+    column items[PLY_UNUSED];
+    size_t count;
+} columns;
+
+/* Gives an attribute its array, if the element has its properties. */
+static bool add_columns(ply_reader *reader, const ply_element *element, ply_role first, ply_role last,
+                        float **values, columns *out) {
+    if (!tsr_ply_has_all(element, first, last == PLY_ALPHA ? PLY_BLUE : last)) return true;
+    const size_t width = last - first + 1;
+    *values = tsr_arena_adopt(reader->arena, tsr_alloc(element->count, width * sizeof **values));
+    if (!*values) return tsr_fail_memory(reader->err);
+    for (ply_role role = first; role <= last; role++)
+        if (tsr_ply_find(element, role))
+            out->items[out->count++] = (column){role, *values + (role - first), width};
+    return true;
+}
+
+static bool has_type(const ply_element *element, const columns *wanted, ply_type type) {
+    for (size_t i = 0; i < wanted->count; i++)
+        if (tsr_ply_find(element, wanted->items[i].role)->type != type) return false;
+    return true;
+}
+
+/* The fast path, for records of one size whose wanted values are all floats as this machine has them. */
+static void copy_floats(ply_reader *reader, const ply_element *element, const columns *wanted) {
+    enum { BLOCK = 256 }; /* records that stay in the cache from one column to the next */
+    const size_t size = element->least_size;
+    size_t offsets[PLY_UNUSED];
+    for (size_t i = 0; i < wanted->count; i++)
+        offsets[i] = tsr_ply_find(element, wanted->items[i].role)->offset;
+    for (size_t first = 0; first < element->count; first += BLOCK) {
+        const size_t end = TSR_MIN(first + BLOCK, element->count);
+        for (size_t i = 0; i < wanted->count; i++) {
+            const column to = wanted->items[i];
+            const uint8_t *from = reader->at.unread.data + offsets[i];
+            for (size_t vertex = first; vertex < end; vertex++)
+                memcpy(to.values + vertex * to.stride, from + vertex * size, sizeof(float));
+        }
+    }
+    reader->at.unread = tsr_bytes_after(reader->at.unread, element->count * size);
+}
+
+static bool fail_position(const ply_reader *reader) {
+    return tsr_fail(reader->err, TSR_ERR_INVALID, "the position is not finite");
+}
+
+static bool read_records(ply_reader *reader, const ply_element *element, const columns *wanted,
+                         double *precise_positions) {
+    for (reader->record = 0; reader->record < element->count; reader->record++) {
+        if (!tsr_ply_read_record(reader, element)) return false;
+        for (const column *to = wanted->items; to < wanted->items + wanted->count; to++)
+            to->values[reader->record * to->stride] = (float)reader->scalars[to->role];
+        for (size_t axis = 0; axis < 3; axis++) {
+            if (!isfinite(reader->scalars[PLY_X + axis])) return fail_position(reader);
+            if (precise_positions)
+                precise_positions[3 * reader->record + axis] = reader->scalars[PLY_X + axis];
+        }
+    }
+    reader->record = SIZE_MAX;
+    return true;
+}
+
+/* Text and doubles may hold more digits than a float, so the origin has to be chosen first. */
+static bool read_precise_records(ply_reader *reader, const ply_element *element, const columns *wanted) {
+    double *positions = tsr_alloc(element->count, 3 * sizeof *positions);
+    if (!positions) return tsr_fail_memory(reader->err);
+    const bool ok = read_records(reader, element, wanted, positions) &&
+                    tsr_source_set_positions(&reader->geometry, positions, reader->arena, reader->err);
+    tsr_free(positions);
+    return ok;
+}
+
+static size_t count_leading_finite(const float *values, size_t count) {
+    size_t i = 0;
+    while (i < count && fabsf(values[i]) <= FLT_MAX)
+        i++;
+    return i;
+}
+
+/* Exporters write zeros or NaN for normals that they never worked out. */
+static bool are_real_normals(const float *normals, size_t count) {
+    size_t zeros = 0;
+    while (zeros < count && normals[zeros] == 0)
+        zeros++;
+    return zeros < count && count_leading_finite(normals, count) == count;
+}
+
+static bool finish_attributes(ply_reader *reader, const ply_element *element) {
+    tsr_geometry *geometry = &reader->geometry;
+    const size_t count = element->count, finite = count_leading_finite(geometry->positions, 3 * count);
+    if (finite < 3 * count) {
+        reader->record = finite / 3;
+        return fail_position(reader);
+    }
+    if (geometry->normals && !are_real_normals(geometry->normals, 3 * count)) geometry->normals = NULL;
+    for (size_t i = 0; geometry->uvs[0] && i < count; i++)
+        ply_convert_uv(geometry->uvs[0] + 2 * i);
+    if (geometry->colors) tsr_ply_convert_colors(element, geometry->colors, count);
+    return true;
+}
+
+bool tsr_ply_read_vertices(ply_reader *reader, const ply_element *element) {
+    tsr_geometry *geometry = &reader->geometry;
+    if (!tsr_ply_has_all(element, PLY_X, PLY_Z))
+        return tsr_fail(reader->err, TSR_ERR_INVALID, "vertices need the properties x, y and z");
+    if (element->count > TSR_MAX_VERTICES)
+        return tsr_fail(reader->err, TSR_ERR_LIMIT, "more than %d vertices", TSR_MAX_VERTICES);
+    geometry->vertex_count = (uint32_t)element->count;
+
+    const columns axes = {{{PLY_X}, {PLY_Y}, {PLY_Z}}, 3};
+    const bool is_precise = reader->encoding == PLY_TEXT || !has_type(element, &axes, PLY_FLOAT32);
+    columns wanted = {0};
+    if ((!is_precise && !add_columns(reader, element, PLY_X, PLY_Z, &geometry->positions, &wanted)) ||
+        !add_columns(reader, element, PLY_NX, PLY_NZ, &geometry->normals, &wanted) ||
+        !add_columns(reader, element, PLY_U, PLY_V, &geometry->uvs[0], &wanted) ||
+        !add_columns(reader, element, PLY_RED, PLY_ALPHA, &geometry->colors, &wanted))
+        return false;
+
+    bool ok = true;
+    if (is_precise)
+        ok = read_precise_records(reader, element, &wanted);
+    else if (reader->encoding == PLY_NATIVE_ORDER && !element->list_count &&
+             has_type(element, &wanted, PLY_FLOAT32))
+        copy_floats(reader, element, &wanted);
+    else
+        ok = read_records(reader, element, &wanted, NULL);
+    return ok && finish_attributes(reader, element);
+}
