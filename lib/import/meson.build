@@ -1,5 +1,13 @@
 library_dependencies += [dependency('libcjson'), dependency('threads')]
 library_sources += files(
+  'gltf/accessor.c',
+  'gltf/buffer.c',
+  'gltf/document.c',
+  'gltf/gltf.c',
+  'gltf/material.c',
+  'gltf/mesh.c',
+  'gltf/nodes.c',
+  'gltf/texture.c',
   'json.c',
   'model.c',
   'ply/faces.c',

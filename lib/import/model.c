@@ -1,5 +1,6 @@
 #include "import/model.h"
 
+#include "import/gltf/gltf.h"
 #include "import/ply/ply.h"
 
 #include <string.h>
@@ -11,6 +12,8 @@ typedef struct format {
 } format;
 
 static const format FORMATS[] = {
+    {".gltf", tsr_gltf_read},
+    {".glb", tsr_gltf_read},
     {".ply", tsr_ply_read},
 };
 

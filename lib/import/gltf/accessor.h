@@ -1,0 +1,42 @@
+/* Typed arrays in buffer views: packed, interleaved or sparse. */
+#ifndef TSR_IMPORT_GLTF_ACCESSOR_H
+#define TSR_IMPORT_GLTF_ACCESSOR_H
+
+#include "import/gltf/document.h"
+
+typedef struct gltf_component {
+    size_t code; /* componentType */
+    size_t size;
+    enum { GLTF_SIGNED, GLTF_UNSIGNED, GLTF_FLOAT } kind;
+} gltf_component;
+
+/* Every element lies inside its view. */
+typedef struct gltf_accessor {
+    const cJSON *json;
+    uint32_t count;
+    size_t width; /* components in an element: 1 to 4 */
+    gltf_component component;
+    bool normalized;
+    const uint8_t *data;
+    size_t stride;
+    uint32_t sparse_count;
+    const uint32_t *sparse_indices; /* increasing */
+    const uint8_t *sparse_data;
+
+    struct gltf_made_geometry *geometry; /* the last one that it gave the triangles of; see mesh.c */
+} gltf_accessor;
+
+/* Follows the member `key` to an accessor, which lasts as long as the document. Leaves the result
+ * alone where the member is absent. */
+bool tsr_gltf_accessor(const gltf_document *document, const cJSON *object, const char *key,
+                       gltf_accessor **accessor);
+
+/* Reads the elements `picks`, each below accessor->count, as `width` floats each. Components that
+ * the accessor lacks are 1. */
+void tsr_gltf_read_floats(const gltf_accessor *accessor, const uint32_t *picks, size_t count, size_t width,
+                          float *out);
+
+/* Reads an element of an accessor of unsigned scalars. */
+uint32_t tsr_gltf_read_index(const gltf_accessor *accessor, uint32_t element);
+
+#endif

@@ -1,0 +1,123 @@
+#include "import/gltf/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Turns %20 and the like into bytes, in place, and returns the new length. A stray % stays. */
+static size_t decode_percents(char *text) {
+    char *out = text;
+    for (const char *in = text; *in; in++) {
+        const bool is_code =
+            in[0] == '%' && in[1] && strspn((char[]){in[1], in[2], 0}, "0123456789abcdefABCDEF") == 2;
+        *out++ = (char)(is_code ? strtol((char[]){in[1], in[2], 0}, NULL, 16) : in[0]);
+        if (is_code) in += 2;
+    }
+    *out = 0;
+    return (size_t)(out - text);
+}
+
+/* Decodes in place, with or without padding and line breaks. */
+static bool decode_base64(uint8_t *text, size_t *size) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t value_plus_one[256] = {0};
+    for (uint8_t value = 0; value < 64; value++)
+        value_plus_one[(uint8_t)DIGITS[value]] = value + 1;
+    size_t decoded = 0;
+    uint32_t bits = 0, bit_count = 0;
+    for (size_t i = 0; i < *size; i++) {
+        if (text[i] <= ' ' || text[i] == '=') continue;
+        if (!value_plus_one[text[i]]) return false;
+        bits = bits << 6 | (value_plus_one[text[i]] - 1u);
+        bit_count += 6;
+        if (bit_count < 8) continue;
+        bit_count -= 8;
+        text[decoded++] = (uint8_t)(bits >> bit_count);
+    }
+    *size = decoded;
+    return true;
+}
+
+/* RFC 2397. */
+static bool read_data_uri(const char *uri, tsr_arena *arena, tsr_bytes *bytes, tsr_error *err) {
+    static const char BASE64[] = ";base64,";
+    const char *comma = strchr(uri, ',');
+    if (!comma) return tsr_fail(err, TSR_ERR_INVALID, "expected a comma before the data");
+    char *data = tsr_arena_text(arena, comma + 1);
+    if (!data) return tsr_fail_memory(err);
+    *bytes = (tsr_bytes){(uint8_t *)data, decode_percents(data)};
+    const bool is_base64 = memmem(uri, (size_t)(comma + 1 - uri), BASE64, strlen(BASE64));
+    return !is_base64 || decode_base64((uint8_t *)data, &bytes->size) ||
+           tsr_fail(err, TSR_ERR_INVALID, "the data is not valid base64");
+}
+
+static bool read_file_uri(const tsr_source *source, const char *uri, tsr_arena *arena, const char **path,
+                          tsr_bytes *bytes, tsr_error *err) {
+    if (strstr(uri, "://"))
+        return tsr_fail(err, TSR_ERR_UNSUPPORTED,
+                        "\"%.200s\" is not fetched; expected a file's path or a data URI", uri);
+    char *name = tsr_arena_text(source->scratch, uri);
+    if (!name) return tsr_fail_memory(err);
+    const size_t length = decode_percents(name);
+    if (length != strlen(name)) return tsr_fail(err, TSR_ERR_INVALID, "a file's name cannot hold %%00");
+    return tsr_source_read_asset(source, name, arena, path, bytes, err);
+}
+
+bool tsr_gltf_read_uri(const gltf_document *document, const cJSON *object, tsr_arena *arena,
+                       const char **path, tsr_bytes *bytes) {
+    const char *uri = "";
+    if (!tsr_gltf_text(document, object, "uri", &uri) || !tsr_gltf_require(document, object, "uri"))
+        return false;
+    const bool ok = strncasecmp(uri, "data:", 5)
+                        ? read_file_uri(document->source, uri, arena, path, bytes, document->err)
+                        : read_data_uri(uri, arena, bytes, document->err);
+    return ok || gltf_fail_in(document, tsr_gltf_at(object, "uri"));
+}
+
+static bool read_buffer(const gltf_document *document, gltf_object *object) {
+    tsr_bytes *bytes = tsr_arena_alloc(document->source->scratch, 1, sizeof *bytes);
+    if (!bytes) return gltf_fail_memory(document);
+    const char *uri = NULL, *path = "the data";
+    size_t length = 0;
+    if (!tsr_gltf_text(document, object->json, "uri", &uri) ||
+        !tsr_gltf_size(document, object->json, "byteLength", &length))
+        return false;
+    if (!uri && object->index == 0 && document->binary_chunk.data)
+        *bytes = document->binary_chunk;
+    else if (!tsr_gltf_read_uri(document, object->json, document->source->scratch, &path, bytes))
+        return false;
+    if (bytes->size < length)
+        return gltf_invalid(document, object->json, "%s is cut short: it has %zu of %zu bytes", path,
+                            bytes->size, length);
+    object->made = bytes;
+    return true;
+}
+
+static bool read_view(const gltf_document *document, gltf_object *object) {
+    const cJSON *json = object->json;
+    gltf_view *view = tsr_arena_alloc(document->source->scratch, 1, sizeof *view);
+    if (!view) return gltf_fail_memory(document);
+    gltf_object *buffer = NULL;
+    size_t offset = 0, length = 0;
+    if (!tsr_gltf_link(document, json, "buffer", GLTF_BUFFERS, &buffer) ||
+        !tsr_gltf_size(document, json, "byteOffset", &offset) ||
+        !tsr_gltf_size(document, json, "byteLength", &length) ||
+        !tsr_gltf_size(document, json, "byteStride", &view->stride) ||
+        !tsr_gltf_require(document, json, "byteLength"))
+        return false;
+    if (!buffer) return gltf_fail_missing(document, json, "buffer");
+    if (!buffer->made && !read_buffer(document, buffer)) return false;
+    const tsr_bytes *whole = buffer->made;
+    if (offset + length > whole->size)
+        return gltf_invalid(document, json, "it ends at byte %zu, but buffers[%zu] has only %zu",
+                            offset + length, buffer->index, whole->size);
+    view->bytes = (tsr_bytes){whole->data + offset, length};
+    object->made = view;
+    return true;
+}
+
+bool tsr_gltf_view(const gltf_document *document, gltf_object *object, gltf_view *view) {
+    if (!object->made && !read_view(document, object)) return false;
+    *view = *(const gltf_view *)object->made;
+    return true;
+}

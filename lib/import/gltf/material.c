@@ -1,0 +1,122 @@
+#include "base/maths.h"
+#include "import/gltf/objects.h"
+
+#include <float.h>
+#include <string.h>
+
+/* KHR_texture_transform: translation * rotation * scale. */
+static bool read_uv_transform(const gltf_document *document, const cJSON *json, float matrix[2][3]) {
+    double offset[2] = {0, 0}, scale[2] = {1, 1}, radians = 0;
+    if (!tsr_gltf_doubles(document, json, "offset", 2, offset) ||
+        !tsr_gltf_doubles(document, json, "scale", 2, scale) ||
+        !tsr_gltf_doubles(document, json, "rotation", 1, &radians))
+        return false;
+    const double degrees = radians * 180 / TSR_PI, c = tsr_cos_degrees(degrees), s = tsr_sin_degrees(degrees);
+    const float rows[2][3] = {{(float)(c * scale[0]), (float)(s * scale[1]), (float)offset[0]},
+                              {(float)(-s * scale[0]), (float)(c * scale[1]), (float)offset[1]}};
+    memcpy(matrix, rows, sizeof rows);
+    return true;
+}
+
+static bool read_map(const gltf_document *document, const cJSON *owner, const char *key, tsr_map_slot slot,
+                     tsr_material *material) {
+    const cJSON *json = NULL, *transform = NULL;
+    if (!tsr_gltf_object(document, owner, key, &json)) return false;
+    if (!json) return true;
+    tsr_map *map = &material->maps[slot];
+    gltf_object *texture = NULL;
+    size_t uv_set = 0;
+    if (!tsr_gltf_link(document, json, "index", GLTF_TEXTURES, &texture) ||
+        !tsr_gltf_size(document, json, "texCoord", &uv_set) ||
+        !tsr_gltf_extension(document, json, "KHR_texture_transform", &transform) ||
+        !tsr_gltf_size(document, transform, "texCoord", &uv_set) ||
+        (transform && !read_uv_transform(document, transform, map->uv_transform)) ||
+        (slot == TSR_MAP_NORMAL && !tsr_gltf_floats(document, json, "scale", 1, &material->normal_scale)) ||
+        (slot == TSR_MAP_OCCLUSION &&
+         !tsr_gltf_floats(document, json, "strength", 1, &material->occlusion_strength)))
+        return false;
+    if (!texture) return gltf_fail_missing(document, json, "index");
+    if (uv_set >= TSR_UV_SETS)
+        return gltf_fail(document, json, TSR_ERR_LIMIT,
+                         "it uses TEXCOORD_%zu, but only the first %d sets are read", uv_set, TSR_UV_SETS);
+    map->uv_set = (int)uv_set;
+    return tsr_gltf_texture(document, texture, slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE,
+                            &map->texture);
+}
+
+static bool read_alpha(const gltf_document *document, const cJSON *json, tsr_material *material) {
+    static const char *const MODES[] = {
+        [TSR_ALPHA_OPAQUE] = "OPAQUE", [TSR_ALPHA_MASK] = "MASK", [TSR_ALPHA_BLEND] = "BLEND"};
+    const char *mode = MODES[TSR_ALPHA_OPAQUE];
+    if (!tsr_gltf_text(document, json, "alphaMode", &mode) ||
+        !tsr_gltf_floats(document, json, "alphaCutoff", 1, &material->alpha_cutoff))
+        return false;
+    for (size_t i = 0; i < TSR_COUNT_OF(MODES); i++) {
+        material->alpha_mode = (tsr_alpha_mode)i;
+        if (!strcmp(mode, MODES[i])) return true;
+    }
+    return gltf_invalid(document, tsr_gltf_at(json, "alphaMode"), "expected OPAQUE, MASK or BLEND");
+}
+
+static bool read_base_color(const gltf_document *document, const cJSON *pbr, tsr_material *material) {
+    float color[4] = {1, 1, 1, 1};
+    if (!tsr_gltf_floats(document, pbr, "baseColorFactor", 4, color)) return false;
+    for (int i = 0; i < 3; i++)
+        material->color[i] = TSR_MAX(color[i], 0);
+    material->opacity = TSR_CLAMP(color[3], 0, 1);
+    return read_map(document, pbr, "baseColorTexture", TSR_MAP_COLOR, material);
+}
+
+static bool read_emission(const gltf_document *document, const cJSON *json, tsr_material *material) {
+    const cJSON *extension = NULL;
+    double color[3] = {0}, strength = 1;
+    if (!tsr_gltf_doubles(document, json, "emissiveFactor", 3, color) ||
+        !tsr_gltf_extension(document, json, "KHR_materials_emissive_strength", &extension) ||
+        !tsr_gltf_doubles(document, extension, "emissiveStrength", 1, &strength))
+        return false;
+    for (int i = 0; i < 3; i++)
+        material->emissive[i] = (float)TSR_CLAMP(color[i] * strength, 0, FLT_MAX);
+    return read_map(document, json, "emissiveTexture", TSR_MAP_EMISSIVE, material);
+}
+
+static bool read_lighting(const gltf_document *document, const cJSON *json, const cJSON *pbr,
+                          tsr_material *material) {
+    const bool ok = tsr_gltf_floats(document, pbr, "metallicFactor", 1, &material->metallic) &&
+                    tsr_gltf_floats(document, pbr, "roughnessFactor", 1, &material->roughness) &&
+                    read_map(document, pbr, "metallicRoughnessTexture", TSR_MAP_METAL_ROUGHNESS, material) &&
+                    read_map(document, json, "normalTexture", TSR_MAP_NORMAL, material) &&
+                    read_map(document, json, "occlusionTexture", TSR_MAP_OCCLUSION, material) &&
+                    read_emission(document, json, material);
+    material->metallic = TSR_CLAMP(material->metallic, 0, 1);
+    material->roughness = TSR_CLAMP(material->roughness, 0, 1);
+    material->occlusion_strength = TSR_CLAMP(material->occlusion_strength, 0, 1);
+    return ok;
+}
+
+static bool read_material(const gltf_document *document, const cJSON *json, tsr_material *material) {
+    *material = tsr_material_defaults();
+    material->name = json ? "" : "default";
+    material->metallic = material->roughness = 1;
+    material->double_sided = false;
+    const cJSON *pbr = NULL, *unlit = NULL;
+    if (!tsr_gltf_name(document, json, &material->name) ||
+        !tsr_gltf_bool(document, json, "doubleSided", &material->double_sided) ||
+        !read_alpha(document, json, material) ||
+        !tsr_gltf_object(document, json, "pbrMetallicRoughness", &pbr) ||
+        !read_base_color(document, pbr, material) ||
+        !tsr_gltf_extension(document, json, "KHR_materials_unlit", &unlit))
+        return false;
+    material->type = unlit ? TSR_MATERIAL_UNLIT : TSR_MATERIAL_PBR;
+    return unlit || read_lighting(document, json, pbr, material);
+}
+
+bool tsr_gltf_material(gltf_document *document, gltf_object *object, const tsr_material **material) {
+    if (!object) object = &document->default_material;
+    if (!object->made) {
+        object->made = tsr_arena_alloc(&document->model->arena, 1, sizeof **material);
+        if (!object->made) return gltf_fail_memory(document);
+        if (!read_material(document, object->json, object->made)) return false;
+    }
+    *material = object->made;
+    return true;
+}
