@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SITES_PER_CHUNK = 1 << 13, WIDEST_RESULT = 4 };
+enum { SITES_PER_CHUNK = 1 << 13, SORT_BATCH = 256, WIDEST_RESULT = 4 };
 
 /* A new vertex: a copy of `source` with another average. */
 typedef struct vertex_copy {
@@ -29,7 +29,7 @@ typedef struct smoother {
     tsr_geometry *geometry;
     double least_half_cosine; /* of half the angle of least_cosine */
     uint32_t *site_of;        /* for each vertex; a site is named by its lowest vertex */
-    uint32_t *site_start;     /* for each site and one more: where its corners start in `corners` */
+    uint32_t *site_start;     /* for each site, and after the last: where corners start in `corners` */
     uint32_t *corners;        /* places in the index array, sorted by site */
     uint32_t *claim;          /* for each vertex: see assign_fan() */
     float *averages;
@@ -37,14 +37,30 @@ typedef struct smoother {
     uint32_t chunk_count;
 } smoother;
 
+static uint32_t look_up_sites(const smoother *s, uint32_t first, uint32_t sites[SORT_BATCH]) {
+    const uint32_t count = TSR_MIN(3 * s->geometry->primitive_count - first, SORT_BATCH);
+    for (uint32_t i = 0; i < count; i++)
+        sites[i] = s->site_of[s->geometry->indices[first + i]];
+    return count;
+}
+
+/* A counting sort. It goes in batches, because a store to an address that is still being looked up
+ * stalls the loads after it. */
 static void sort_corners_by_site(const smoother *s) {
-    const uint32_t *indices = s->geometry->indices, count = 3 * s->geometry->primitive_count;
-    for (uint32_t at = 0; at < count; at++)
-        s->site_start[s->site_of[indices[at]]]++;
+    const uint32_t total = 3 * s->geometry->primitive_count;
+    uint32_t batch[SORT_BATCH], *start = s->site_start;
+    for (uint32_t first = 0; first < total; first += SORT_BATCH)
+        for (uint32_t i = 0, count = look_up_sites(s, first, batch); i < count; i++)
+            start[batch[i] + 2]++;
     for (uint32_t site = 0; site < s->geometry->vertex_count; site++)
-        s->site_start[site + 1] += s->site_start[site];
-    for (uint32_t at = count; at-- > 0;)
-        s->corners[--s->site_start[s->site_of[indices[at]]]] = at;
+        start[site + 2] += start[site + 1];
+    for (uint32_t first = 0; first < total; first += SORT_BATCH) {
+        const uint32_t count = look_up_sites(s, first, batch);
+        for (uint32_t i = 0; i < count; i++)
+            batch[i] = start[batch[i] + 1]++;
+        for (uint32_t i = 0; i < count; i++)
+            s->corners[batch[i]] = first + i;
+    }
 }
 
 static tsr_vec3 add_corner(tsr_vec3 sum, const tsr_corner *corner) {
@@ -151,7 +167,7 @@ static bool smooth_chunk(const smoother *s, uint32_t number) {
 static bool smooth_all_sites(smoother *s, int threads) {
     const size_t vertex_count = s->geometry->vertex_count;
     s->site_of = tsr_weld(&s->smoothing->key, s->geometry->vertex_count, threads);
-    s->site_start = tsr_alloc_zeroed(vertex_count + 1, sizeof *s->site_start);
+    s->site_start = tsr_alloc_zeroed(vertex_count + 2, sizeof *s->site_start);
     s->corners = tsr_alloc(s->geometry->primitive_count, 3 * sizeof *s->corners);
     s->claim = tsr_alloc(vertex_count, sizeof *s->claim);
     s->averages = tsr_alloc_zeroed(vertex_count, (size_t)s->smoothing->width * sizeof *s->averages);

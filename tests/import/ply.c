@@ -33,7 +33,9 @@ static void start_file(const char *line_end, bool big_endian, const char *declar
 
 static void put_values(const void *values, size_t size, size_t item_size) {
     for (size_t i = 0; i < size; i++)
-        file.bytes[file.size++] = ((const uint8_t *)values)[file.swapped ? i ^ (item_size - 1) : i];
+        memcpy(&file.bytes[file.size + (file.swapped ? i ^ (item_size - 1) : i)], (const char *)values + i,
+               1);
+    file.size += size;
 }
 
 #define PUT(type, ...) put_values((type[]){__VA_ARGS__}, sizeof(type[]){__VA_ARGS__}, sizeof(type))

@@ -30,7 +30,7 @@ static bool find_path(const cJSON *from, const cJSON *target, char path[LONGEST_
 
 void tsr_gltf_locate_error(const gltf_document *document, const cJSON *at) {
     char path[LONGEST_PATH] = "";
-    if (at && at != document->root && find_path(document->root, at, path))
+    if (at && document->root && at != document->root && find_path(document->root, at, path))
         tsr_error_prefix(document->err, "%s", path + 1);
     tsr_error_prefix(document->err, "%s", document->source->path);
 }
