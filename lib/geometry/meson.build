@@ -4,7 +4,9 @@ library_sources += files(
   'fans.c',
   'normals.c',
   'polygon.c',
+  'shapes.c',
   'smooth.c',
   'tangents.c',
+  'topology.c',
   'weld.c',
 )
