@@ -17,4 +17,6 @@ library_sources += files(
   'ply/vertices.c',
   'source.c',
   'text.c',
+  'load.c',
 )
+subdir('scene')

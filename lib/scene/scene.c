@@ -2,18 +2,26 @@
 
 #include "geometry/clusters.h"
 
+tsr_output tsr_output_defaults(void) {
+    return (tsr_output){.width = 1280,
+                        .height = 720,
+                        .samples = 4,
+                        .supersample = 1,
+                        .background = {0, 0, 0, 1},
+                        .exposure = 1};
+}
+
+tsr_animation tsr_animation_defaults(void) {
+    return (tsr_animation){.frames = 1, .fps = 30, .turntable = {.node = TSR_NONE}};
+}
+
 tsr_scene *tsr_scene_create(void) {
     tsr_scene *scene = tsr_alloc(1, sizeof *scene);
     if (!scene) return NULL;
     *scene = (tsr_scene){
         .camera = TSR_NONE,
-        .output = {.width = 1280,
-                   .height = 720,
-                   .samples = 4,
-                   .supersample = 1,
-                   .background = {0, 0, 0, 1},
-                   .exposure = 1},
-        .animation = {.frames = 1, .fps = 30, .turntable = {.node = TSR_NONE}},
+        .output = tsr_output_defaults(),
+        .animation = tsr_animation_defaults(),
     };
     return scene;
 }

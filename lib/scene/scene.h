@@ -51,6 +51,10 @@ struct tsr_scene {
     TSR_LIST(tsr_prepared) prepared;
 };
 
+/* A scene file's defaults. */
+tsr_output tsr_output_defaults(void);
+tsr_animation tsr_animation_defaults(void);
+
 /* An empty scene with every default, or NULL when memory runs out. */
 tsr_scene *tsr_scene_create(void);
 

@@ -1,0 +1,108 @@
+#include "import/scene/reader.h"
+
+typedef struct draft {
+    tsr_camera camera;
+    const cJSON *node;
+} draft;
+
+#define AT(member) TSR_FIELD(draft, member)
+
+static const tsr_key KEYS[] = {
+    {"type", TSR_KEY_CHOICE, AT(camera.projection), "The projection.",
+     TSR_CHOICES([TSR_PERSPECTIVE] = "perspective", [TSR_ORTHOGRAPHIC] = "orthographic")},
+    {"node", TSR_KEY_TEXT, AT(node),
+     "The camera moves with this node, and its vectors are in the node's space."},
+    {"position", TSR_KEY_VECTOR, AT(camera.position), "Where the eye is.",
+     .if_absent = "automatic framing, or the origin of `node`"},
+    {"target", TSR_KEY_VECTOR, AT(camera.target), "The point in the middle of the picture."},
+    {"up", TSR_KEY_VECTOR, AT(camera.up),
+     "The direction that points up in the picture. Looking along it works."},
+    {"rotation", TSR_KEY_VECTOR, AT(camera.angles),
+     "Aims by angles: the camera looks along -Z, turned as a node is (pitch, yaw, roll).",
+     .if_absent = "aimed at `target`", .excludes = {"target", "up"}},
+    {"fov", TSR_KEY_NUMBER, AT(camera.fov), "The vertical field of view.", .range = {0, 180, true, true}},
+    {"height", TSR_KEY_NUMBER, AT(camera.height), "How much the picture shows, in scene units.", TSR_POSITIVE,
+     .if_absent = "what `fov` shows at the target", .only_for = TSR_BIT(TSR_ORTHOGRAPHIC)},
+    {"near", TSR_KEY_NUMBER, AT(camera.near), "Nothing nearer is drawn. Above 0 for a perspective camera.",
+     .if_absent = "fitted to the scene"},
+    {"far", TSR_KEY_NUMBER, AT(camera.far), "Nothing farther is drawn.", TSR_POSITIVE,
+     .if_absent = "fitted to the scene"},
+};
+
+static void set_defaults(void *target) {
+    ((draft *)target)->camera = tsr_camera_defaults();
+}
+
+const tsr_section tsr_camera_section = {TSR_SECTION("camera", KEYS, draft), set_defaults,
+                                        .ignores_other_types = true};
+
+static bool choose_aim(const tsr_document *document, const cJSON *entry, tsr_camera *camera) {
+    const cJSON *position = tsr_member(entry, "position"), *target = tsr_member(entry, "target");
+    const cJSON *rotation = tsr_member(entry, "rotation"), *up = tsr_member(entry, "up");
+    if (tsr_v3_length(camera->up) == 0) return tsr_fail_at(document, up, "expected a direction, not zero");
+    if (!position && camera->node == TSR_NONE) {
+        camera->aim = TSR_AIM_AUTOMATIC;
+        return !rotation || tsr_fail_at(document, rotation, "expected \"position\" or \"node\" beside it");
+    }
+    camera->aim = rotation || (!position && !target) ? TSR_AIM_ANGLES : TSR_AIM_TARGET;
+    if (camera->aim == TSR_AIM_ANGLES || tsr_v3_length(tsr_v3_sub(camera->target, camera->position)) > 0)
+        return true;
+    return tsr_fail_at(document, tsr_document_culprit(document, position, target),
+                       "the camera is at its target; expected \"position\" and \"target\" to differ");
+}
+
+static bool check_depths(const tsr_document *document, const cJSON *entry, const tsr_camera *camera) {
+    const cJSON *near = tsr_member(entry, "near"), *far = tsr_member(entry, "far");
+    if (near && camera->projection == TSR_PERSPECTIVE && camera->near <= 0)
+        return tsr_fail_expected(document, near, "a number above 0 for a perspective camera");
+    if (near && far && camera->near >= camera->far)
+        return tsr_fail_at(document, tsr_document_culprit(document, near, far),
+                           "expected \"near\" (%g) to be less than \"far\" (%g)", camera->near, camera->far);
+    return true;
+}
+
+/* The first camera to take a name keeps it. */
+static bool name_camera(tsr_reader *reader, size_t index) {
+    tsr_name *name = tsr_names_enter(&reader->cameras, reader->scene->graph.cameras.items[index].name);
+    if (!name) return tsr_fail_memory(reader->err);
+    if (name->uses == 1) name->index = (int)index;
+    return true;
+}
+
+bool tsr_read_camera(tsr_reader *reader, const cJSON *entry) {
+    tsr_graph *graph = &reader->scene->graph;
+    draft read;
+    if (!tsr_read_object(reader->document, entry, &tsr_camera_section, &read) ||
+        !tsr_find_node(reader, read.node, &read.camera.node) ||
+        !choose_aim(reader->document, entry, &read.camera) ||
+        !check_depths(reader->document, entry, &read.camera))
+        return false;
+    read.camera.name = tsr_arena_text(&reader->scene->arena, entry->string);
+    if (!read.camera.name || !TSR_LIST_PUSH(&graph->cameras, read.camera))
+        return tsr_fail_memory(reader->err);
+    return name_camera(reader, graph->cameras.count - 1);
+}
+
+static bool choose_default(tsr_reader *reader, const cJSON *cameras) {
+    const tsr_names *names = &reader->cameras;
+    if (names->entries.count == 0) return true;
+    const tsr_name *chosen =
+        names->entries.count == 1 ? names->entries.items[0] : tsr_names_find(names, "main");
+    if (chosen) {
+        reader->scene->camera = chosen->index;
+        return true;
+    }
+    tsr_guess guess = {.wrong = "main"};
+    tsr_guess_consider_all(&guess, names);
+    return tsr_fail_at(reader->document, cameras, "none is named \"main\", so \"camera\" has to choose; %s",
+                       tsr_guess_advice(&guess));
+}
+
+bool tsr_choose_camera(tsr_reader *reader, const cJSON *name, const cJSON *cameras) {
+    if (!name) return choose_default(reader, cameras);
+    for (size_t i = 0; i < reader->scene->graph.cameras.count; i++)
+        if (!name_camera(reader, i)) return false;
+    const tsr_name *chosen = tsr_find_name(reader, &reader->cameras, "camera", name);
+    if (chosen) reader->scene->camera = chosen->index;
+    return chosen;
+}

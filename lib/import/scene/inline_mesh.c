@@ -1,0 +1,95 @@
+#include "import/scene/inline_mesh.h"
+
+#include "base/limit.h"
+
+const tsr_key tsr_point_item = {.type = TSR_KEY_VECTOR, .field = {.size = sizeof(tsr_vec3)}};
+const tsr_key tsr_normal_item = {.type = TSR_KEY_VECTOR,
+                                 .field = {.size = sizeof(float[3]), .is_float = true}};
+const tsr_key tsr_uv_item = {.type = TSR_KEY_VECTOR, .field = {.size = sizeof(float[2]), .is_float = true}};
+const tsr_key tsr_color_item = {
+    .type = TSR_KEY_COLOR, .field = {.size = sizeof(float[3]), .is_float = true}, TSR_NOT_NEGATIVE};
+const tsr_key tsr_index_item = {.type = TSR_KEY_INTEGER, TSR_NOT_NEGATIVE};
+
+/* Zero, unless the mesh is so far out that floats would blur it: meshes that share an origin round
+ * a shared vertex alike, and so meet without cracks. */
+static tsr_vec3 choose_origin(const tsr_box *bounds) {
+    const tsr_vec3 center = tsr_box_center(bounds);
+    const bool is_far = tsr_v3_length(center) > 256 * tsr_v3_length(tsr_v3_sub(bounds->max, bounds->min));
+    return is_far ? center : tsr_v3(0, 0, 0);
+}
+
+static bool read_positions(const tsr_document *document, const cJSON *list, tsr_arena *arena,
+                           tsr_geometry *geometry) {
+    const int count = cJSON_GetArraySize(list);
+    if (count > TSR_MAX_VERTICES)
+        return tsr_refuse_at(document, list, TSR_ERR_LIMIT, "more than %d vertices", TSR_MAX_VERTICES);
+    tsr_box bounds = tsr_box_empty();
+    const cJSON *item;
+    cJSON_ArrayForEach(item, list) {
+        tsr_vec3 point;
+        if (!tsr_read_value(document, item, &tsr_point_item, &point)) return false;
+        tsr_box_add_point(&bounds, point);
+    }
+    if (count < 3) return tsr_fail_expected(document, list, "3 positions or more");
+    geometry->vertex_count = (uint32_t)count;
+    geometry->origin = choose_origin(&bounds);
+    float *next = geometry->positions = tsr_arena_alloc(arena, (size_t)count, sizeof(float[3]));
+    if (!next) return tsr_fail_memory(document->err);
+    cJSON_ArrayForEach(item, list) {
+        for (int axis = 0; axis < 3; axis++)
+            *next++ = (float)(cJSON_GetArrayItem(item, axis)->valuedouble - geometry->origin.at[axis]);
+    }
+    return true;
+}
+
+/* Where an item gives fewer than `width` floats, as a colour does, the last is 1. */
+static bool read_attribute(const tsr_document *document, const cJSON *list, const tsr_key *item_key,
+                           size_t width, uint32_t count, tsr_arena *arena, float **values) {
+    if (!list) return true;
+    if ((uint32_t)cJSON_GetArraySize(list) != count)
+        return tsr_fail_at(document, list, "expected %u items, one for each position, not %d", count,
+                           cJSON_GetArraySize(list));
+    float *next = *values = tsr_arena_alloc(arena, count, width * sizeof(float));
+    if (!next) return tsr_fail_memory(document->err);
+    for (const cJSON *item = list->child; item; item = item->next, next += width) {
+        next[width - 1] = 1;
+        if (!tsr_read_value(document, item, item_key, next)) return false;
+    }
+    return true;
+}
+
+static bool read_indices(const tsr_document *document, const cJSON *list, uint32_t vertex_count,
+                         uint32_t *indices) {
+    tsr_key key = tsr_index_item;
+    key.range.max = vertex_count - 1;
+    for (const cJSON *item = list->child; item; item = item->next)
+        if (!tsr_read_value(document, item, &key, indices++)) return false;
+    return true;
+}
+
+static bool read_triangles(const tsr_document *document, const tsr_inline_mesh *mesh, tsr_arena *arena,
+                           tsr_geometry *geometry) {
+    const cJSON *list = mesh->indices ? mesh->indices : mesh->positions;
+    const size_t count = (size_t)cJSON_GetArraySize(list);
+    uint32_t *indices = NULL;
+    if (mesh->indices) {
+        indices = tsr_arena_alloc(arena, count, sizeof *indices);
+        if (!indices) return tsr_fail_memory(document->err);
+        if (!read_indices(document, list, geometry->vertex_count, indices)) return false;
+    }
+    if (count < 3) return tsr_fail_expected(document, list, "3 indices or more");
+    if (mesh->topology == TSR_TRIANGLE_LIST && count % 3)
+        return tsr_fail_expected(document, list, "3 items for each triangle");
+    return tsr_geometry_set_triangles(geometry, mesh->topology, indices, count, arena, document->err) ||
+           tsr_fail_within(document, list);
+}
+
+bool tsr_read_inline_mesh(const tsr_document *document, const tsr_inline_mesh *mesh, tsr_arena *arena,
+                          tsr_geometry *geometry) {
+    if (!read_positions(document, mesh->positions, arena, geometry)) return false;
+    const uint32_t count = geometry->vertex_count;
+    return read_attribute(document, mesh->normals, &tsr_normal_item, 3, count, arena, &geometry->normals) &&
+           read_attribute(document, mesh->uvs, &tsr_uv_item, 2, count, arena, &geometry->uvs[0]) &&
+           read_attribute(document, mesh->colors, &tsr_color_item, 4, count, arena, &geometry->colors) &&
+           read_triangles(document, mesh, arena, geometry);
+}

@@ -1,0 +1,90 @@
+#include "import/scene/reader.h"
+
+typedef struct draft {
+    tsr_material material;
+    float uv_scale[2];
+    const cJSON *maps[TSR_MAP_COUNT];
+} draft;
+
+#define AT(member) TSR_FIELD(draft, member)
+#define MAP(slot, help) TSR_KEY_OBJECT_OR_FILE, AT(maps[slot]), help, .section = &tsr_texture_section
+
+enum { PBR = TSR_BIT(TSR_MATERIAL_PBR), PHONG = TSR_BIT(TSR_MATERIAL_PHONG), LIT = PBR | PHONG };
+
+static const tsr_key KEYS[] = {
+    {"type", TSR_KEY_CHOICE, AT(material.type), "`\"pbr\"` is glTF's metallic-roughness model.",
+     TSR_CHOICES([TSR_MATERIAL_PBR] = "pbr", [TSR_MATERIAL_PHONG] = "phong", [TSR_MATERIAL_UNLIT] = "unlit")},
+    {"color", TSR_KEY_COLOR, AT(material.color), "The base colour.", TSR_NOT_NEGATIVE},
+    {"texture", MAP(TSR_MAP_COLOR, "sRGB. It multiplies `color`, and its alpha multiplies `opacity`.")},
+    {"uv_scale", TSR_KEY_SCALE, AT(uv_scale), "Multiplies the texture coordinates, for every texture."},
+    {"emissive", TSR_KEY_COLOR, AT(material.emissive),
+     "Light that the surface gives off. It lights nothing else.", TSR_NOT_NEGATIVE},
+    {"emissive_texture",
+     MAP(TSR_MAP_EMISSIVE, "sRGB. It multiplies `emissive`, whose default becomes white.")},
+    {"opacity", TSR_KEY_NUMBER, AT(material.opacity), "The surface's alpha.", TSR_FRACTION},
+    {"alpha_mode", TSR_KEY_CHOICE, AT(material.alpha_mode),
+     "Ignores alpha, cuts holes where it is below `alpha_cutoff`, or blends by it.",
+     TSR_CHOICES([TSR_ALPHA_OPAQUE] = "opaque", [TSR_ALPHA_MASK] = "mask", [TSR_ALPHA_BLEND] = "blend"),
+     .if_absent = "`\"blend\"` if `opacity` is below 1, or else `\"opaque\"`"},
+    {"alpha_cutoff", TSR_KEY_NUMBER, AT(material.alpha_cutoff), "For masks, and for `blended_shadow`.",
+     TSR_FRACTION},
+    {"blended_shadow", TSR_KEY_FLAG, AT(material.blended_shadow),
+     "A blended surface casts a shadow where its alpha reaches `alpha_cutoff`."},
+    {"double_sided", TSR_KEY_FLAG, AT(material.double_sided), "`false` culls back faces."},
+    {"metallic", TSR_KEY_NUMBER, AT(material.metallic), "1 for bare metal.", TSR_FRACTION, .only_for = PBR},
+    {"roughness", TSR_KEY_NUMBER, AT(material.roughness), "0 for a polished surface.", TSR_FRACTION,
+     .only_for = PBR},
+    {"metallic_roughness_texture",
+     MAP(TSR_MAP_METAL_ROUGHNESS,
+         "Linear. Blue multiplies `metallic` and green `roughness`, whose defaults become 1."),
+     .only_for = PBR},
+    {"specular", TSR_KEY_COLOR, AT(material.specular), "The colour of highlights.", TSR_NOT_NEGATIVE,
+     .only_for = PHONG},
+    {"shininess", TSR_KEY_NUMBER, AT(material.shininess), "The higher, the smaller the highlights.",
+     TSR_NOT_NEGATIVE, .only_for = PHONG},
+    {"normal_texture",
+     MAP(TSR_MAP_NORMAL, "Linear, in tangent space, with green toward the top of the image."),
+     .only_for = LIT},
+    {"normal_scale", TSR_KEY_NUMBER, AT(material.normal_scale), "Multiplies the slopes of `normal_texture`.",
+     .only_for = LIT},
+    {"occlusion_texture", MAP(TSR_MAP_OCCLUSION, "Linear. Red multiplies ambient light."), .only_for = LIT},
+    {"occlusion_strength", TSR_KEY_NUMBER, AT(material.occlusion_strength),
+     "How much `occlusion_texture` counts.", TSR_FRACTION, .only_for = LIT},
+};
+
+static void set_defaults(void *target) {
+    *(draft *)target = (draft){.material = tsr_material_defaults(), .uv_scale = {1, 1}};
+}
+
+const tsr_section tsr_material_section = {TSR_SECTION("material", KEYS, draft), set_defaults,
+                                          .ignores_other_types = true};
+
+/* The defaults that depend on other keys. A map times a default of 0 would never show. */
+static void imply_defaults(const cJSON *entry, draft *read) {
+    tsr_material *material = &read->material;
+    if (material->opacity < 1 && !tsr_member(entry, "alpha_mode")) material->alpha_mode = TSR_ALPHA_BLEND;
+    if (read->maps[TSR_MAP_EMISSIVE] && !tsr_member(entry, "emissive"))
+        material->emissive[0] = material->emissive[1] = material->emissive[2] = 1;
+    if (read->maps[TSR_MAP_METAL_ROUGHNESS] && !tsr_member(entry, "metallic")) material->metallic = 1;
+    if (read->maps[TSR_MAP_METAL_ROUGHNESS] && !tsr_member(entry, "roughness")) material->roughness = 1;
+}
+
+bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
+    draft read;
+    if (!tsr_read_object(reader->document, entry, &tsr_material_section, &read)) return false;
+    imply_defaults(entry, &read);
+    for (int slot = 0; slot < TSR_MAP_COUNT; slot++) {
+        tsr_map *map = &read.material.maps[slot];
+        const bool is_color = slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE;
+        if (!tsr_read_texture(reader, read.maps[slot], is_color, &map->texture)) return false;
+        map->uv_transform[0][0] = read.uv_scale[0];
+        map->uv_transform[1][1] = read.uv_scale[1];
+    }
+    read.material.name = tsr_arena_text(&reader->scene->arena, entry->string);
+    tsr_material *material = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *material);
+    tsr_name *name = tsr_names_enter(&reader->materials, entry->string);
+    if (!read.material.name || !material || !name) return tsr_fail_memory(reader->err);
+    *material = read.material;
+    name->item = material;
+    return true;
+}

@@ -1,0 +1,115 @@
+#include "base/limit.h"
+#include "geometry/normals.h"
+#include "geometry/shapes.h"
+#include "import/model.h"
+#include "import/scene/inline_mesh.h"
+#include "import/scene/reader.h"
+
+typedef struct draft {
+    tsr_shape shape;
+    const cJSON *file;
+    tsr_inline_mesh written;
+    double crease;
+} draft;
+
+#define AT(member) TSR_FIELD(draft, member)
+
+enum {
+    TALL = TSR_BIT(TSR_SHAPE_CYLINDER) | TSR_BIT(TSR_SHAPE_CONE),
+    ROUND = TALL | TSR_BIT(TSR_SHAPE_SPHERE) | TSR_BIT(TSR_SHAPE_TORUS),
+};
+
+static const tsr_key KEYS[] = {
+    {"shape", TSR_KEY_CHOICE, AT(shape.type), "A built-in shape.",
+     TSR_CHOICES([TSR_SHAPE_BOX] = "box", [TSR_SHAPE_PLANE] = "plane", [TSR_SHAPE_SPHERE] = "sphere",
+                 [TSR_SHAPE_CYLINDER] = "cylinder", [TSR_SHAPE_CONE] = "cone", [TSR_SHAPE_TORUS] = "torus"),
+     .if_absent = "none", .excludes = {"file", "positions"}},
+    {"radius", TSR_KEY_NUMBER, AT(shape.radius), "Of a torus: to the middle of its tube.", TSR_POSITIVE,
+     .only_for = ROUND},
+    {"height", TSR_KEY_NUMBER, AT(shape.height), "Along Y.", TSR_POSITIVE, .only_for = TALL},
+    {"tube_radius", TSR_KEY_NUMBER, AT(shape.tube_radius), "At most `radius`.", TSR_POSITIVE,
+     .if_absent = "0.4 times `radius`", .only_for = TSR_BIT(TSR_SHAPE_TORUS)},
+    {"segments", TSR_KEY_INTEGER, AT(shape.segments), "Around the Y axis.",
+     TSR_UP_TO_LIMIT(3, TSR_MAX_SEGMENTS), .only_for = ROUND},
+    {"file", TSR_KEY_TEXT, AT(file), "A whole model, with its own nodes, materials, lights and cameras.",
+     .excludes = {"positions"}},
+    {"positions", TSR_KEY_LIST, AT(written.positions), "The vertices of a mesh written in place.",
+     .item = &tsr_point_item},
+    {"normals", TSR_KEY_LIST, AT(written.normals), "One for each position.", .item = &tsr_normal_item,
+     .if_absent = "made with `crease`", .needs = "positions"},
+    {"uvs", TSR_KEY_LIST, AT(written.uvs), "Texture coordinates, one for each position.",
+     .item = &tsr_uv_item, .needs = "positions"},
+    {"colors", TSR_KEY_LIST, AT(written.colors), "One for each position. They multiply the base colour.",
+     .item = &tsr_color_item, .needs = "positions"},
+    {"indices", TSR_KEY_LIST, AT(written.indices), "Positions, counted from 0.", .item = &tsr_index_item,
+     .if_absent = "each position in turn", .needs = "positions"},
+    {"topology", TSR_KEY_CHOICE, AT(written.topology),
+     "Three indices for each triangle; or each index makes one with the two before it, or with the first and the one before it.",
+     TSR_CHOICES([TSR_TRIANGLE_LIST] = "triangles", [TSR_TRIANGLE_STRIP] = "strip",
+                 [TSR_TRIANGLE_FAN] = "fan"),
+     .needs = "positions"},
+    {"crease", TSR_KEY_NUMBER, AT(crease),
+     "Where normals are missing, sharper edges than this stay sharp. glTF stays flat.", .range = {0, 180}},
+};
+
+static void set_defaults(void *target) {
+    *(draft *)target = (draft){.shape = {.radius = 0.5, .height = 1, .segments = 64}, .crease = 40};
+}
+
+const tsr_section tsr_mesh_section = {TSR_SECTION("mesh", KEYS, draft), set_defaults};
+
+static bool load_model(tsr_reader *reader, const draft *read, tsr_asset *asset) {
+    const char *path = tsr_find_file(reader, read->file);
+    if (!path) return false;
+    const char *identity = tsr_arena_format(&reader->scratch, "%a %s", read->crease, path);
+    tsr_name *known = identity ? tsr_names_enter(&reader->models, identity) : NULL;
+    if (!known) return tsr_fail_memory(reader->err);
+    if (!known->item) {
+        tsr_model *model = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *model);
+        if (!model || !TSR_LIST_PUSH(&reader->scene->models, model)) return tsr_fail_memory(reader->err);
+        const tsr_model_options options = {.crease = read->crease, .threads = reader->threads};
+        if (!tsr_model_load(path, &options, model, reader->err))
+            return tsr_fail_within(reader->document, read->file);
+        known->item = model;
+    }
+    asset->model = known->item;
+    return true;
+}
+
+static bool build_shape(tsr_reader *reader, const cJSON *entry, tsr_shape shape, tsr_geometry *geometry) {
+    const cJSON *tube = tsr_member(entry, "tube_radius");
+    if (!tube) shape.tube_radius = 0.4 * shape.radius;
+    if (shape.tube_radius > shape.radius)
+        return tsr_fail_at(
+            reader->document, tsr_document_culprit(reader->document, tube, tsr_member(entry, "radius")),
+            "expected \"tube_radius\" (%g) to be at most \"radius\" (%g)", shape.tube_radius, shape.radius);
+    return tsr_shape_build(&shape, &reader->scene->arena, geometry, reader->err);
+}
+
+static bool build_mesh(tsr_reader *reader, const cJSON *entry, const draft *read, tsr_asset *asset) {
+    tsr_arena *arena = &reader->scene->arena;
+    tsr_geometry *geometry = tsr_arena_alloc(arena, 1, sizeof *geometry);
+    tsr_part *part = tsr_arena_alloc(arena, 1, sizeof *part);
+    tsr_mesh *mesh = tsr_arena_alloc(arena, 1, sizeof *mesh);
+    const char *name = tsr_arena_text(arena, entry->string);
+    if (!geometry || !part || !mesh || !name) return tsr_fail_memory(reader->err);
+    part->geometry = geometry;
+    *mesh = (tsr_mesh){.name = name, .parts = part, .part_count = 1};
+    asset->mesh = mesh;
+    if (!read->written.positions) return build_shape(reader, entry, read->shape, geometry);
+    return tsr_read_inline_mesh(reader->document, &read->written, arena, geometry) &&
+           (geometry->normals ||
+            tsr_geometry_add_normals(geometry, read->crease, reader->threads, arena, reader->err));
+}
+
+bool tsr_read_mesh(tsr_reader *reader, const cJSON *entry) {
+    draft read;
+    if (!tsr_read_object(reader->document, entry, &tsr_mesh_section, &read)) return false;
+    if (!read.file && !read.written.positions && !tsr_member(entry, "shape"))
+        return tsr_fail_at(reader->document, entry, "expected \"file\", \"shape\" or \"positions\" in it");
+    tsr_name *name = tsr_names_enter(&reader->meshes, entry->string);
+    tsr_asset *asset = tsr_arena_alloc(&reader->scratch, 1, sizeof *asset);
+    if (!name || !asset) return tsr_fail_memory(reader->err);
+    name->item = asset;
+    return read.file ? load_model(reader, &read, asset) : build_mesh(reader, entry, &read, asset);
+}

@@ -1,0 +1,146 @@
+#include "base/limit.h"
+#include "import/scene/reader.h"
+
+typedef struct draft {
+    tsr_node node;
+    double matrix[16];
+    const cJSON *name, *mesh, *material, *children;
+} draft;
+
+#define AT(member) TSR_FIELD(draft, member)
+
+static const tsr_key KEYS[] = {
+    {"name", TSR_KEY_TEXT, AT(name), "For cameras, lights and turntables to refer to."},
+    {"mesh", TSR_KEY_TEXT, AT(mesh), "One of `meshes`."},
+    {"material", TSR_KEY_TEXT, AT(material),
+     "One of `materials`, for all of this node's mesh. Children do not inherit it.",
+     .if_absent = "the model's own, or else light grey"},
+    {"translation", TSR_KEY_VECTOR, AT(node.transform.translation),
+     "The node's origin, in its parent's space."},
+    {"rotation", TSR_KEY_VECTOR, AT(node.transform.angles),
+     "Angles about X, Y and Z. Z acts first, then X, then Y."},
+    {"quaternion", TSR_KEY_VECTOR, AT(node.transform.quaternion),
+     "A rotation as `[x, y, z, w]`, of any length but 0.", .excludes = {"rotation"}},
+    {"scale", TSR_KEY_SCALE, AT(node.transform.scale), "A negative factor mirrors."},
+    {"matrix", TSR_KEY_VECTOR, AT(matrix), "The whole transform, column by column as in glTF.",
+     .if_absent = "none", .excludes = {"translation", "rotation", "quaternion", "scale"}},
+    {"children", TSR_KEY_LIST, AT(children), "Nodes that move with this one.", .section = &tsr_node_section},
+};
+
+static void set_defaults(void *target) {
+    ((draft *)target)->node = tsr_node_defaults();
+}
+
+const tsr_section tsr_node_section = {TSR_SECTION("node", KEYS, draft), set_defaults};
+
+static bool use_matrix(const tsr_document *document, const cJSON *value, const double *m,
+                       tsr_transform *transform) {
+    if (m[3] != 0 || m[7] != 0 || m[11] != 0 || m[15] != 1)
+        return tsr_fail_at(
+            document, value,
+            "expected a last row of 0, 0, 0, 1, not %g, %g, %g, %g; a matrix is written column by column",
+            m[3], m[7], m[11], m[15]);
+    transform->form = TSR_TRANSFORM_MATRIX;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            transform->matrix.m[row][column] = m[4 * column + row];
+    return true;
+}
+
+static bool choose_form(const tsr_document *document, const cJSON *object, draft *read) {
+    tsr_transform *transform = &read->node.transform;
+    const cJSON *matrix = tsr_member(object, "matrix"), *quaternion = tsr_member(object, "quaternion");
+    if (matrix) return use_matrix(document, matrix, read->matrix, transform);
+    if (!quaternion) return true;
+    const tsr_quat q = transform->quaternion;
+    transform->form = TSR_TRANSFORM_QUATERNION;
+    return isnormal(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w) ||
+           tsr_fail_at(document, quaternion, "expected a rotation, not zero; [0, 0, 0, 1] turns nothing");
+}
+
+static bool find_contents(const tsr_reader *reader, draft *read, const tsr_model **model) {
+    if (read->material) {
+        tsr_name *material = tsr_find_name(reader, &reader->materials, "material", read->material);
+        if (!material) return false;
+        material->uses++;
+        read->node.material = material->item;
+    }
+    if (read->mesh) {
+        const tsr_name *mesh = tsr_find_name(reader, &reader->meshes, "mesh", read->mesh);
+        if (!mesh) return false;
+        const tsr_asset *asset = mesh->item;
+        read->node.mesh = asset->mesh;
+        *model = asset->model;
+    }
+    return true;
+}
+
+static bool enter_node(tsr_reader *reader, tsr_names *names, const char *text, int index) {
+    tsr_name *name = text ? tsr_names_enter(names, text) : NULL;
+    if (!name) return tsr_fail_memory(reader->err);
+    name->index = index;
+    return true;
+}
+
+static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int depth) {
+    const tsr_document *document = reader->document;
+    tsr_graph *graph = &reader->scene->graph;
+    if (depth > TSR_MAX_NESTING)
+        return tsr_refuse_at(document, object, TSR_ERR_LIMIT, "nodes are nested more than %d deep",
+                             TSR_MAX_NESTING);
+    if (graph->nodes.count == TSR_MAX_NODES)
+        return tsr_refuse_at(document, object, TSR_ERR_LIMIT, "the scene has more than %d nodes",
+                             TSR_MAX_NODES);
+    draft read;
+    const tsr_model *model = NULL;
+    if (!tsr_read_object(document, object, &tsr_node_section, &read) ||
+        !choose_form(document, object, &read) || !find_contents(reader, &read, &model))
+        return false;
+
+    const int index = (int)graph->nodes.count;
+    read.node.parent = parent;
+    if (read.name) {
+        read.node.name = tsr_arena_text(&reader->scene->arena, read.name->valuestring);
+        if (!enter_node(reader, &reader->nodes, read.node.name, index)) return false;
+    }
+    if (!TSR_LIST_PUSH(&graph->nodes, read.node)) return tsr_fail_memory(reader->err);
+    if (model && !tsr_graph_graft(graph, index, &model->graph, reader->err))
+        return tsr_fail_within(document, read.mesh);
+    const cJSON *child;
+    cJSON_ArrayForEach(child, read.children) {
+        if (!read_node(reader, child, index, depth + 1)) return false;
+    }
+    return true;
+}
+
+bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes) {
+    const cJSON *node;
+    cJSON_ArrayForEach(node, nodes) {
+        if (!read_node(reader, node, TSR_NONE, 1)) return false;
+    }
+    return true;
+}
+
+static bool enter_all_nodes(tsr_reader *reader) {
+    const tsr_graph *graph = &reader->scene->graph;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const char *name = graph->nodes.items[i].name;
+        if (name && !enter_node(reader, &reader->all_nodes, name, (int)i)) return false;
+    }
+    return true;
+}
+
+bool tsr_find_node(tsr_reader *reader, const cJSON *name, int *index) {
+    *index = TSR_NONE;
+    if (!name) return true;
+    const tsr_name *found = tsr_names_find(&reader->nodes, name->valuestring);
+    if (!found) {
+        if (reader->all_nodes.entries.count == 0 && !enter_all_nodes(reader)) return false;
+        found = tsr_find_name(reader, &reader->all_nodes, "node", name);
+        if (!found) return false;
+    }
+    *index = found->index;
+    return found->uses == 1 ||
+           tsr_fail_at(reader->document, name, "%d nodes are named \"%.100s\"; expected one", found->uses,
+                       found->text);
+}

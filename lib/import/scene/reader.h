@@ -1,0 +1,62 @@
+/* What the parts of the scene reader share. Each part keeps its key tables beside its code. */
+#ifndef TSR_IMPORT_SCENE_READER_H
+#define TSR_IMPORT_SCENE_READER_H
+
+#include "import/scene/names.h"
+#include "import/scene/schema.h"
+#include "scene/scene.h"
+
+/* What a name in `meshes` stands for: one of the two. */
+typedef struct tsr_asset {
+    const tsr_mesh *mesh;
+    const tsr_model *model;
+} tsr_asset;
+
+typedef struct tsr_reader {
+    const tsr_document *document;
+    tsr_error *err;
+    const char *folder;
+    int threads;
+    tsr_scene *scene;
+    tsr_arena scratch; /* lasts while the scene is read */
+
+    tsr_names materials;               /* tsr_material * */
+    tsr_names meshes;                  /* tsr_asset * */
+    tsr_names nodes, all_nodes;        /* indices; the second adds the models' nodes, when first needed */
+    tsr_names cameras;                 /* indices */
+    tsr_names files, textures, models; /* what is loaded already, by path and settings */
+} tsr_reader;
+
+extern const tsr_section tsr_output_section, tsr_animation_section, tsr_camera_section, tsr_light_section,
+    tsr_material_section, tsr_texture_section, tsr_mesh_section, tsr_node_section;
+
+/* Fills an empty scene, which then has to be prepared. Files are found relative to `folder`. */
+bool tsr_read_scene(const tsr_document *document, const char *folder, int threads, tsr_scene *scene);
+
+/* Each of these reads one member of an object of names. */
+typedef bool tsr_entry_reader(tsr_reader *reader, const cJSON *entry);
+tsr_entry_reader tsr_read_material, tsr_read_mesh, tsr_read_camera, tsr_read_light;
+
+/* Reads the entries in the order of their names. Here and below, a NULL value is an absent key. */
+bool tsr_read_entries(tsr_reader *reader, const cJSON *entries, tsr_entry_reader *read);
+
+bool tsr_read_output(tsr_reader *reader, const cJSON *output);
+bool tsr_read_animation(tsr_reader *reader, const cJSON *animation);
+bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes);
+bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr_texture **texture);
+bool tsr_choose_camera(tsr_reader *reader, const cJSON *name, const cJSON *cameras);
+
+/* The node that `name` stands for, once the nodes are read; TSR_NONE for an absent name. */
+bool tsr_find_node(tsr_reader *reader, const cJSON *name, int *index);
+
+/* The entry that `name` stands for, or else NULL and an error that calls it a `noun`. */
+tsr_name *tsr_find_name(const tsr_reader *reader, const tsr_names *names, const char *noun,
+                        const cJSON *name);
+
+/* Refuses an entry that an edit's path brought into being by misspelling another's name. */
+bool tsr_check_new_name(const tsr_reader *reader, const cJSON *entries, const cJSON *entry);
+
+/* The path of the file that `name` stands for, in the scratch arena, or else NULL and an error. */
+const char *tsr_find_file(tsr_reader *reader, const cJSON *name);
+
+#endif

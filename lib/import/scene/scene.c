@@ -1,0 +1,91 @@
+/* The top level of a scene file. */
+#include "import/scene/reader.h"
+
+enum { FORMAT_VERSION = 1 };
+
+typedef struct draft {
+    int version;
+    const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation;
+} draft;
+
+#define AT(member) TSR_FIELD(draft, member)
+
+static const tsr_key KEYS[] = {
+    {"version", TSR_KEY_INTEGER, AT(version), "The version of this format. There is only 1."},
+    {"output", TSR_KEY_OBJECT, AT(output), "The picture.", .section = &tsr_output_section},
+    {"environment", TSR_KEY_NOT_YET_SUPPORTED, .help = "Not supported yet."},
+    {"camera", TSR_KEY_TEXT, AT(camera), "The camera to use: one of `cameras`, or a model's own.",
+     .if_absent = "the only one in `cameras`, or else `main`"},
+    {"cameras", TSR_KEY_OBJECTS_BY_NAME, AT(cameras), "Points of view.", .section = &tsr_camera_section,
+     .if_absent = "automatic framing"},
+    {"lights", TSR_KEY_OBJECTS_BY_NAME, AT(lights),
+     "Added up in the order of their names, after the models' own.", .section = &tsr_light_section,
+     .if_absent = "studio lighting"},
+    {"materials", TSR_KEY_OBJECTS_BY_NAME, AT(materials), "For nodes to use.",
+     .section = &tsr_material_section},
+    {"meshes", TSR_KEY_OBJECTS_BY_NAME, AT(meshes), "For nodes to show, any number of times.",
+     .section = &tsr_mesh_section},
+    {"nodes", TSR_KEY_LIST, AT(nodes), "What is drawn, and where.", .section = &tsr_node_section},
+    {"animation", TSR_KEY_OBJECT, AT(animation), "The frames of a sequence.",
+     .section = &tsr_animation_section},
+};
+
+static void set_defaults(void *target) {
+    ((draft *)target)->version = FORMAT_VERSION;
+}
+
+const tsr_section tsr_scene_section = {TSR_SECTION("scene", KEYS, draft), set_defaults};
+
+/* This goes first: a later version's keys would otherwise be reported as mistakes. */
+static bool check_version(const tsr_document *document) {
+    const cJSON *version = tsr_member(document->root, "version");
+    return !cJSON_IsNumber(version) || version->valuedouble == FORMAT_VERSION ||
+           tsr_refuse_at(document, version, TSR_ERR_UNSUPPORTED,
+                         "expected %d; this build cannot read version %g", FORMAT_VERSION,
+                         version->valuedouble);
+}
+
+/* A new camera or material that is in use was meant; a light is always in use. */
+static bool check_new_names(const tsr_reader *reader, const draft *file) {
+    const tsr_scene *scene = reader->scene;
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, file->lights) {
+        if (!tsr_check_new_name(reader, file->lights, entry)) return false;
+    }
+    cJSON_ArrayForEach(entry, file->cameras) {
+        const bool is_used =
+            file->camera && tsr_names_find(&reader->cameras, entry->string)->index == scene->camera;
+        if (!is_used && !tsr_check_new_name(reader, file->cameras, entry)) return false;
+    }
+    cJSON_ArrayForEach(entry, file->materials) {
+        const bool is_used = tsr_names_find(&reader->materials, entry->string)->uses > 1;
+        if (!is_used && !tsr_check_new_name(reader, file->materials, entry)) return false;
+    }
+    return true;
+}
+
+static bool read_parts(tsr_reader *reader) {
+    draft file;
+    if (!check_version(reader->document) ||
+        !tsr_read_object(reader->document, reader->document->root, &tsr_scene_section, &file))
+        return false;
+    reader->scene->studio_lights = !file.lights;
+    return tsr_read_output(reader, file.output) &&
+           tsr_read_entries(reader, file.materials, tsr_read_material) &&
+           tsr_read_entries(reader, file.meshes, tsr_read_mesh) && tsr_read_nodes(reader, file.nodes) &&
+           tsr_read_entries(reader, file.lights, tsr_read_light) &&
+           tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
+           tsr_choose_camera(reader, file.camera, file.cameras) &&
+           tsr_read_animation(reader, file.animation) && check_new_names(reader, &file);
+}
+
+bool tsr_read_scene(const tsr_document *document, const char *folder, int threads, tsr_scene *scene) {
+    tsr_reader reader = {document, document->err, folder, threads, scene};
+    const bool ok = read_parts(&reader);
+    tsr_names *tables[] = {&reader.materials, &reader.meshes, &reader.nodes,    &reader.all_nodes,
+                           &reader.cameras,   &reader.files,  &reader.textures, &reader.models};
+    for (size_t i = 0; i < TSR_COUNT_OF(tables); i++)
+        tsr_names_free(tables[i]);
+    tsr_arena_free(&reader.scratch);
+    return ok;
+}

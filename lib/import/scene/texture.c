@@ -1,0 +1,69 @@
+#include "import/scene/reader.h"
+
+enum { FILTER_TRILINEAR, FILTER_BILINEAR, FILTER_NEAREST };
+
+typedef struct draft {
+    const cJSON *file;
+    int filter;
+    tsr_sampler sampler;
+} draft;
+
+#define AT(member) TSR_FIELD(draft, member)
+
+static const tsr_key KEYS[] = {
+    {"file", TSR_KEY_TEXT, AT(file), "The image.", .if_absent = "required"},
+    {"filter", TSR_KEY_CHOICE, AT(filter),
+     "Only `\"trilinear\"` uses mipmaps, and so stays smooth in the distance.",
+     TSR_CHOICES([FILTER_TRILINEAR] = "trilinear", [FILTER_BILINEAR] = "bilinear",
+                 [FILTER_NEAREST] = "nearest")},
+    {"wrap", TSR_KEY_CHOICE_PAIR, AT(sampler.wrap), "What lies outside the image. A list gives u, then v.",
+     TSR_CHOICES([TSR_WRAP_REPEAT] = "repeat", [TSR_WRAP_CLAMP] = "clamp", [TSR_WRAP_MIRROR] = "mirror",
+                 [TSR_WRAP_BORDER] = "border")},
+    {"border", TSR_KEY_BACKDROP, AT(sampler.border), "What lies outside where `wrap` is `\"border\"`.",
+     TSR_FRACTION, .needs = "wrap"},
+};
+
+const tsr_section tsr_texture_section = {TSR_SECTION("texture", KEYS, draft)};
+
+static bool read_file(tsr_reader *reader, const cJSON *name, const char *path, tsr_texture *texture) {
+    tsr_name *file = tsr_names_enter(&reader->files, path);
+    texture->name = tsr_arena_text(&reader->scene->arena, path);
+    if (!file || !texture->name) return tsr_fail_memory(reader->err);
+    if (file->item) {
+        texture->file = *(const tsr_bytes *)file->item;
+        return true;
+    }
+    file->item = &texture->file;
+    return tsr_file_read(path, &reader->scene->arena, &texture->file, reader->err) ||
+           tsr_fail_within(reader->document, name);
+}
+
+static tsr_name *enter_texture(tsr_reader *reader, const char *path, const draft *read, bool is_color) {
+    const tsr_sampler *sampler = &read->sampler;
+    const char *identity =
+        tsr_arena_format(&reader->scratch, "%d %d %d %d %a %a %a %a %s", is_color, read->filter,
+                         sampler->wrap[0], sampler->wrap[1], sampler->border[0], sampler->border[1],
+                         sampler->border[2], sampler->border[3], path);
+    return identity ? tsr_names_enter(&reader->textures, identity) : NULL;
+}
+
+bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr_texture **texture) {
+    if (!value) return true;
+    draft read;
+    if (!tsr_read_object(reader->document, cJSON_IsString(value) ? NULL : value, &tsr_texture_section, &read))
+        return false;
+    if (cJSON_IsString(value)) read.file = value;
+    if (!read.file) return tsr_fail_at(reader->document, value, "expected \"file\" in it");
+    if (read.filter != FILTER_TRILINEAR) read.sampler.mip = TSR_MIP_NONE;
+    if (read.filter == FILTER_NEAREST) read.sampler.magnify = read.sampler.minify = TSR_FILTER_NEAREST;
+
+    const char *path = tsr_find_file(reader, read.file);
+    if (!path) return false;
+    tsr_name *known = enter_texture(reader, path, &read, is_color);
+    if (known && !known->item) known->item = tsr_arena_alloc(&reader->scene->arena, 1, sizeof **texture);
+    if (!known || !known->item) return tsr_fail_memory(reader->err);
+    *texture = known->item;
+    if (known->uses > 1) return true;
+    **texture = (tsr_texture){.is_color = is_color, .sampler = read.sampler};
+    return read_file(reader, read.file, path, *texture);
+}
