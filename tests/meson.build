@@ -18,6 +18,7 @@ foreach name, source : test_programs
     executable(
       'test_' + name, source,
       include_directories: [library_includes, include_directories('.')],
+      c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
       dependencies: [tessera_dependency, cmocka],
       link_with: test_support,
     ),

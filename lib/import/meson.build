@@ -9,6 +9,7 @@ library_sources += files(
   'gltf/nodes.c',
   'gltf/texture.c',
   'json.c',
+  'load.c',
   'model.c',
   'ply/faces.c',
   'ply/header.c',
@@ -17,6 +18,5 @@ library_sources += files(
   'ply/vertices.c',
   'source.c',
   'text.c',
-  'load.c',
 )
 subdir('scene')

@@ -1,3 +1,4 @@
 test_programs += {
+  'shapes': files('shapes.c'),
   'smooth': files('smooth.c'),
 }

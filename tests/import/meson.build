@@ -2,4 +2,8 @@ test_programs += {
   'gltf': files('gltf.c'),
   'json': files('json.c'),
   'ply': files('ply.c'),
+  'scene_edits': files('scene/edits.c'),
+  'scene_mistakes': files('scene/mistakes.c'),
+  'scene_read': files('scene/read.c'),
+  'scene_reference': files('scene/reference.c'),
 }

@@ -1,8 +1,9 @@
 #include "import/scene/inline_mesh.h"
 
 #include "base/limit.h"
+#include "import/source.h"
 
-const tsr_key tsr_point_item = {.type = TSR_KEY_VECTOR, .field = {.size = sizeof(tsr_vec3)}};
+const tsr_key tsr_point_item = {.type = TSR_KEY_VECTOR, .field = {.size = sizeof(double[3])}};
 const tsr_key tsr_normal_item = {.type = TSR_KEY_VECTOR,
                                  .field = {.size = sizeof(float[3]), .is_float = true}};
 const tsr_key tsr_uv_item = {.type = TSR_KEY_VECTOR, .field = {.size = sizeof(float[2]), .is_float = true}};
@@ -10,36 +11,20 @@ const tsr_key tsr_color_item = {
     .type = TSR_KEY_COLOR, .field = {.size = sizeof(float[3]), .is_float = true}, TSR_NOT_NEGATIVE};
 const tsr_key tsr_index_item = {.type = TSR_KEY_INTEGER, TSR_NOT_NEGATIVE};
 
-/* Zero, unless the mesh is so far out that floats would blur it: meshes that share an origin round
- * a shared vertex alike, and so meet without cracks. */
-static tsr_vec3 choose_origin(const tsr_box *bounds) {
-    const tsr_vec3 center = tsr_box_center(bounds);
-    const bool is_far = tsr_v3_length(center) > 256 * tsr_v3_length(tsr_v3_sub(bounds->max, bounds->min));
-    return is_far ? center : tsr_v3(0, 0, 0);
-}
-
 static bool read_positions(const tsr_document *document, const cJSON *list, tsr_arena *arena,
                            tsr_geometry *geometry) {
     const int count = cJSON_GetArraySize(list);
     if (count > TSR_MAX_VERTICES)
         return tsr_refuse_at(document, list, TSR_ERR_LIMIT, "more than %d vertices", TSR_MAX_VERTICES);
-    tsr_box bounds = tsr_box_empty();
-    const cJSON *item;
-    cJSON_ArrayForEach(item, list) {
-        tsr_vec3 point;
-        if (!tsr_read_value(document, item, &tsr_point_item, &point)) return false;
-        tsr_box_add_point(&bounds, point);
-    }
     if (count < 3) return tsr_fail_expected(document, list, "3 positions or more");
     geometry->vertex_count = (uint32_t)count;
-    geometry->origin = choose_origin(&bounds);
-    float *next = geometry->positions = tsr_arena_alloc(arena, (size_t)count, sizeof(float[3]));
-    if (!next) return tsr_fail_memory(document->err);
-    cJSON_ArrayForEach(item, list) {
-        for (int axis = 0; axis < 3; axis++)
-            *next++ = (float)(cJSON_GetArrayItem(item, axis)->valuedouble - geometry->origin.at[axis]);
-    }
-    return true;
+    double *positions = tsr_alloc((size_t)count, sizeof(double[3])), *next = positions;
+    bool ok = positions || tsr_fail_memory(document->err);
+    for (const cJSON *item = list->child; ok && item; item = item->next, next += 3)
+        ok = tsr_read_value(document, item, &tsr_point_item, next);
+    ok = ok && tsr_source_set_positions(geometry, positions, arena, document->err);
+    tsr_free(positions);
+    return ok;
 }
 
 /* Where an item gives fewer than `width` floats, as a colour does, the last is 1. */
