@@ -40,7 +40,7 @@ static uint32_t number_corners(tsr_clusters *clusters, const tsr_geometry *geome
             vertices[count] = vertex;
             *number = is_new ? (uint8_t)count : *number;
             count += is_new;
-            clusters->corners[i][corner] = *number;
+            clusters->corners[corner][i] = *number;
         }
     }
     return count;
@@ -53,7 +53,7 @@ static tsr_bounds copy_positions(tsr_clusters *clusters, const tsr_geometry *geo
     uint32_t vertices[TSR_CLUSTER_VERTICES] = {0};
     for (uint32_t i = starts[cluster]; i < starts[cluster + 1]; i++)
         for (size_t corner = 0; corner < 3; corner++)
-            vertices[clusters->corners[i][corner]] =
+            vertices[clusters->corners[corner][i]] =
                 geometry->indices[3 * (size_t)clusters->bvh.items[i] + corner];
     tsr_bounds bounds = tsr_bounds_empty();
     for (size_t i = 0; i < count; i++) {
@@ -67,9 +67,12 @@ static tsr_bounds copy_positions(tsr_clusters *clusters, const tsr_geometry *geo
 
 static bool lay_out(tsr_clusters *clusters, const tsr_geometry *geometry) {
     const size_t count = tsr_bvh_leaf_count(&clusters->bvh);
-    clusters->corners = tsr_alloc(geometry->primitive_count, sizeof *clusters->corners);
+    const size_t stride = geometry->primitive_count;
+    uint8_t *corners = tsr_alloc_zeroed(3 * stride + TSR_ALIGNMENT, 1);
+    for (size_t corner = 0; corners && corner < 3; corner++)
+        clusters->corners[corner] = corners + corner * stride;
     uint32_t *starts = clusters->vertex_starts = tsr_alloc_zeroed(count + 1, sizeof *starts);
-    if (!clusters->corners || !starts) return false;
+    if (!corners || !starts) return false;
 #pragma omp taskloop grainsize(CLUSTERS_PER_TASK)
     for (size_t cluster = 0; cluster < count; cluster++)
         starts[cluster + 1] = number_corners(clusters, geometry, cluster);
@@ -125,7 +128,7 @@ tsr_clusters *tsr_clusters_build(const tsr_geometry *geometry) {
 void tsr_clusters_free(tsr_clusters *clusters) {
     if (!clusters) return;
     tsr_bvh_free(&clusters->bvh);
-    tsr_free(clusters->corners);
+    tsr_free(clusters->corners[0]);
     tsr_free(clusters->vertex_starts);
     tsr_free(clusters->coordinates);
     tsr_free(clusters);

@@ -9,11 +9,12 @@
 /* A multiple of every vector width, and few enough that a byte numbers each corner. */
 enum { TSR_CLUSTER_PRIMITIVES = 80, TSR_CLUSTER_VERTICES = 3 * TSR_CLUSTER_PRIMITIVES };
 
+/* A vector may read past the end of `corners` and `coordinates`. */
 typedef struct tsr_clusters {
     tsr_bvh bvh;             /* its leaves are the clusters, and its items the geometry's triangles */
-    uint8_t (*corners)[3];   /* beside bvh.items: vertices, counted within the cluster */
+    uint8_t *corners[3];     /* each beside bvh.items: a vertex, counted within the cluster */
     uint32_t *vertex_starts; /* for each cluster, and then the total */
-    float *coordinates;      /* for each cluster all x, all y, all z; a vector may read past the end */
+    float *coordinates;      /* for each cluster all x, all y, all z */
     tsr_box box;             /* around the positions in use, without the geometry's origin */
     bool convex;             /* known to be unable to shadow itself */
 } tsr_clusters;

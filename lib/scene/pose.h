@@ -34,6 +34,10 @@ bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error
 
 void tsr_pose_free(tsr_pose *pose);
 
+static inline bool tsr_draw_casts_shadow(const tsr_draw *draw) {
+    return draw->material->alpha_mode != TSR_ALPHA_BLEND || draw->material->blended_shadow;
+}
+
 /* The greater of `at_least` and the greatest dot product of `direction` with a vertex of the draw. */
 double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least);
 

@@ -1,0 +1,70 @@
+/* Vectors in space and elementary functions, a lane at a time. The polynomials are minimax fits. */
+#ifndef TSR_BASE_LANE_MATHS_H
+#define TSR_BASE_LANE_MATHS_H
+
+#include "base/lanes.h"
+
+typedef struct vf3 {
+    vf x, y, z;
+} vf3;
+
+TSR_INLINE vf3 vf3_splat(const float *xyz) {
+    return (vf3){vf_splat(xyz[0]), vf_splat(xyz[1]), vf_splat(xyz[2])};
+}
+TSR_INLINE vf3 vf3_add(vf3 a, vf3 b) {
+    return (vf3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+TSR_INLINE vf3 vf3_sub(vf3 a, vf3 b) {
+    return (vf3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+TSR_INLINE vf3 vf3_multiply(vf3 a, vf3 b) {
+    return (vf3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+TSR_INLINE vf3 vf3_scale(vf3 a, vf factor) {
+    return (vf3){a.x * factor, a.y * factor, a.z * factor};
+}
+TSR_INLINE vf vf3_dot(vf3 a, vf3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+TSR_INLINE vf3 vf3_cross(vf3 a, vf3 b) {
+    return (vf3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+/* row . (x, y, z, 1) */
+TSR_INLINE vf vf3_apply_row(const float row[4], vf3 point) {
+    return point.x * row[0] + point.y * row[1] + (point.z * row[2] + row[3]);
+}
+
+/* 1 / sqrt(x), finite even for 0. */
+TSR_INLINE vf vf_inverse_root(vf x) {
+    return 1 / vf_sqrt(vf_at_least(x, 1e-37f));
+}
+/* The zero vector stays zero. */
+TSR_INLINE vf3 vf3_unit(vf3 a) {
+    return vf3_scale(a, vf_inverse_root(vf3_dot(a, a)));
+}
+
+/* For positive x, to 5e-5 of the result. */
+TSR_INLINE vf vf_log2(vf x) {
+    const int32_t root_half = 0x3f3504f3;
+    const vi shifted = (vi)x - root_half;
+    const vf t = (vf)((shifted & 0x7fffff) + root_half) - 1;
+    const vf high = 0.485305206f + t * (-0.390879283f + t * 0.254742928f);
+    return vf_from_int(shifted >> 23) + t * (1.44264628f + t * (-0.720555665f + t * high));
+}
+
+/* For x from -126 to 126, to 9e-5 of the result. */
+TSR_INLINE vf vf_exp2(vf x) {
+    const vf whole = vf_floor(x), t = x - whole;
+    const vf mantissa = 1 + t * (0.695115716f + t * (0.227649786f + t * 0.0770626491f));
+    return (vf)((vu)mantissa + ((vu)vi_truncate(whole) << 23));
+}
+
+/* The 8-bit sRGB code of a linear value from 0 to 1. Before rounding it is within 0.01 of a code. */
+TSR_INLINE vi vi_srgb_code(vf linear) {
+    const vf root = vf_sqrt(linear), t = vf_sqrt(root);
+    const vf curve =
+        (-16.476191f + t * 50.0162323f) + root * ((286.280481f + t * -85.5502002f) + root * 20.7384708f);
+    return vi_round(vf_select(linear <= 0.0031308f, linear * (12.92f * 255), curve));
+}
+
+#endif

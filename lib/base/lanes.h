@@ -1,0 +1,157 @@
+/* The lane layer: the only code that knows an instruction set. Kernels are written once against it
+ * and compiled for each set at that set's own width. Every operation gives each lane the same bits
+ * on every set, and no lane's result depends on another's.
+ *
+ * vf and vi hold LANES floats or 32-bit integers and take C's operators. A comparison gives a mask:
+ * a vi with all bits of a lane set or clear. Each lanes_*.h provides:
+ *
+ *   vf_min, vf_max, vi_min, vi_max   a < b ? a : b, and a > b ? a : b
+ *   vf_sqrt, vf_floor
+ *   vi_round                         to the nearest integer, ties to even; for |x| < 2^23
+ *   vi_select                        mask ? a : b
+ *   vi_select_by_sign                x < 0 ? a : b
+ *   vi_signs                         the lanes' sign bits, lane 0 lowest
+ *   vi_multiply_q15                  (a * b + 2^14) >> 15 on each signed 16-bit half
+ *   vi_load_bytes                    LANES unsigned bytes
+ *   vf_gather                        base[index]
+ *   vf_load_rows                     four words from each lane's address, as four vectors
+ *   vi_store_as_rows                 the reverse, to LANES rows in a run
+ *   vi_load_pairs                    two words from each lane's address, as two vectors
+ *   vi_compress                      stores the chosen lanes together; may write a whole vector */
+#ifndef TSR_BASE_LANES_H
+#define TSR_BASE_LANES_H
+
+#include "base/quad.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+#if defined(TSR_KERNEL_AVX512)
+#define LANES 16
+#define TSR_KERNEL(name) name##_avx512
+#define TSR_LANES_HEADER "base/lanes_avx512.h"
+#elif defined(TSR_KERNEL_AVX2)
+#define LANES 8
+#define TSR_KERNEL(name) name##_avx2
+#define TSR_LANES_HEADER "base/lanes_avx2.h"
+#else
+#define LANES 4
+#define TSR_KERNEL(name) name##_generic
+#define TSR_LANES_HEADER "base/lanes_generic.h"
+#endif
+
+typedef float vf __attribute__((vector_size(4 * LANES)));
+typedef int32_t vi __attribute__((vector_size(4 * LANES)));
+typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
+typedef int16_t vi16 __attribute__((vector_size(4 * LANES)));
+
+enum { ALL_LANES = (1 << LANES) - 1 };
+
+/* For short loops of known length whose arrays must stay in registers. */
+#define TSR_UNROLL _Pragma("GCC unroll 16")
+
+/* A table's rows lie at base + index[lane] * scale bytes. */
+TSR_INLINE const void *row_address(const void *base, const int32_t *index, int lane, size_t scale) {
+    return (const char *)base + (size_t)(uint32_t)index[lane] * scale;
+}
+
+#include TSR_LANES_HEADER
+
+TSR_INLINE vf vf_splat(float x) {
+    return x - (vf){0};
+}
+TSR_INLINE vi vi_splat(int32_t x) {
+    return x + (vi){0};
+}
+TSR_INLINE vf vf_load(const float *unaligned) {
+    vf x;
+    memcpy(&x, unaligned, sizeof x);
+    return x;
+}
+TSR_INLINE vi vi_load(const int32_t *unaligned) {
+    vi x;
+    memcpy(&x, unaligned, sizeof x);
+    return x;
+}
+TSR_INLINE void vi_store(int32_t *unaligned, vi x) {
+    memcpy(unaligned, &x, sizeof x);
+}
+/* 0, 1, 2, ... */
+TSR_INLINE vi vi_lane_numbers(void) {
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vi_load(numbers);
+}
+TSR_INLINE vf vf_from_int(vi x) {
+    return __builtin_convertvector(x, vf);
+}
+/* Toward zero. Out of range it differs between machines, so clamp first. */
+TSR_INLINE vi vi_truncate(vf x) {
+    return __builtin_convertvector(x, vi);
+}
+TSR_INLINE vf vf_select(vi mask, vf a, vf b) {
+    return (vf)vi_select(mask, (vi)a, (vi)b);
+}
+/* mask ? x : 0 */
+TSR_INLINE vf vf_where(vi mask, vf x) {
+    return (vf)(mask & (vi)x);
+}
+TSR_INLINE vf vf_abs(vf x) {
+    return (vf)((vi)x & INT32_MAX);
+}
+/* NaN gives `low`. */
+TSR_INLINE vf vf_clamp(vf x, float low, float high) {
+    return vf_min(vf_max(x, vf_splat(low)), vf_splat(high));
+}
+TSR_INLINE vf vf_at_least(vf x, float low) {
+    return vf_max(x, vf_splat(low));
+}
+TSR_INLINE vi vi_clamp(vi x, int32_t low, int32_t high) {
+    return vi_min(vi_max(x, vi_splat(low)), vi_splat(high));
+}
+TSR_INLINE bool vi_any(vi mask) {
+    return vi_signs(mask) != 0;
+}
+TSR_INLINE bool vi_all(vi mask) {
+    return vi_signs(mask) == ALL_LANES;
+}
+
+/* The least and greatest lane. There must be no NaN. */
+TSR_INLINE float vf_least(vf x) {
+    float least = x[0];
+    TSR_UNROLL
+    for (int lane = 1; lane < LANES; lane++)
+        least = x[lane] < least ? x[lane] : least;
+    return least;
+}
+TSR_INLINE float vf_greatest(vf x) {
+    return -vf_least(-x);
+}
+
+/* vf_load_rows() when every lane has the same address. */
+TSR_INLINE void vf_splat_row(const void *row, vf words[4]) {
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++) {
+        int32_t word;
+        memcpy(&word, (const int32_t *)row + i, sizeof word);
+        words[i] = (vf)vi_splat(word);
+    }
+}
+
+/* Stores each four lanes as a row of an image whose rows are `stride` words apart. */
+TSR_INLINE void vi_store_rows(void *first_row, size_t stride, vi x) {
+    TSR_UNROLL
+    for (int row = 0; row < LANES / 4; row++) {
+        const quad_int words = {x[4 * row], x[4 * row + 1], x[4 * row + 2], x[4 * row + 3]};
+        memcpy((int32_t *)first_row + (size_t)row * stride, &words, sizeof words);
+    }
+}
+
+/* Removes the lowest set bit and returns its number. */
+TSR_INLINE int take_lowest_bit(uint64_t *bits) {
+    const int number = __builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return number;
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* Eight lanes with AVX2. Included by lanes.h, which describes each function. */
+#include <immintrin.h>
+
+TSR_INLINE vi vi_select_by_sign(vi x, vi a, vi b) {
+    return (vi)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)x);
+}
+TSR_INLINE vi vi_select(vi mask, vi a, vi b) {
+    return vi_select_by_sign(mask, a, b);
+}
+TSR_INLINE vf vf_min(vf a, vf b) {
+    return _mm256_min_ps(a, b);
+}
+TSR_INLINE vf vf_max(vf a, vf b) {
+    return _mm256_max_ps(a, b);
+}
+TSR_INLINE vi vi_min(vi a, vi b) {
+    return (vi)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+TSR_INLINE vi vi_max(vi a, vi b) {
+    return (vi)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+TSR_INLINE vf vf_sqrt(vf x) {
+    return _mm256_sqrt_ps(x);
+}
+TSR_INLINE vf vf_floor(vf x) {
+    return _mm256_floor_ps(x);
+}
+TSR_INLINE vi vi_round(vf x) {
+    return (vi)_mm256_cvtps_epi32(x);
+}
+TSR_INLINE unsigned vi_signs(vi x) {
+    return (unsigned)_mm256_movemask_ps((__m256)x);
+}
+TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
+    return (vi)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
+}
+TSR_INLINE vi vi_load_bytes(const uint8_t *bytes) {
+    return (vi)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)bytes));
+}
+TSR_INLINE vf vf_gather(const float *base, vi index) {
+    return _mm256_i32gather_ps(base, (__m256i)index, sizeof(float));
+}
+
+/* Transposes each group of four lanes. */
+TSR_INLINE void transpose_groups(const vf in[4], vf out[4]) {
+    const vf low01 = _mm256_shuffle_ps(in[0], in[1], 0x44), high01 = _mm256_shuffle_ps(in[0], in[1], 0xee);
+    const vf low23 = _mm256_shuffle_ps(in[2], in[3], 0x44), high23 = _mm256_shuffle_ps(in[2], in[3], 0xee);
+    out[0] = _mm256_shuffle_ps(low01, low23, 0x88);
+    out[1] = _mm256_shuffle_ps(low01, low23, 0xdd);
+    out[2] = _mm256_shuffle_ps(high01, high23, 0x88);
+    out[3] = _mm256_shuffle_ps(high01, high23, 0xdd);
+}
+
+TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scale, vf words[4]) {
+    vf rows[4];
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] =
+            _mm256_loadu2_m128(row_address(base, index, i + 4, scale), row_address(base, index, i, scale));
+    transpose_groups(rows, words);
+}
+
+TSR_INLINE void vi_store_as_rows(void *rows, const vi words[4]) {
+    vf groups[4];
+    transpose_groups((vf[]){(vf)words[0], (vf)words[1], (vf)words[2], (vf)words[3]}, groups);
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++)
+        _mm256_storeu2_m128((float *)rows + 4 * (i + 4), (float *)rows + 4 * i, groups[i]);
+}
+
+/* The pairs of lanes first, first + 1, first + 4 and first + 5. Broadcasts from memory need no shuffle unit.
+ */
+TSR_INLINE __m256 load_four_pairs(const void *base, const int32_t *index, size_t scale, int first) {
+    __m256i pairs[4];
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++)
+        pairs[i] = _mm256_broadcastq_epi64(
+            _mm_loadl_epi64(row_address(base, index, first + i % 2 + i / 2 * 4, scale)));
+    return (__m256)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0x0c),
+                                      _mm256_blend_epi32(pairs[2], pairs[3], 0xc0), 0xf0);
+}
+TSR_INLINE void vi_load_pairs(const void *base, const int32_t *index, size_t scale, vi words[2]) {
+    const __m256 a = load_four_pairs(base, index, scale, 0), b = load_four_pairs(base, index, scale, 2);
+    words[0] = (vi)_mm256_shuffle_ps(a, b, 0x88);
+    words[1] = (vi)_mm256_shuffle_ps(a, b, 0xdd);
+}
+
+TSR_INLINE void vi_compress(int32_t *to, unsigned chosen, vi x) {
+    static const quad_int ORDERS[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                        {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                        {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    const __m256i order = _mm256_set_m128i((__m128i)ORDERS[chosen >> 4], (__m128i)ORDERS[chosen & 15]);
+    const __m256 packed = _mm256_permutevar_ps((__m256)x, order);
+    _mm_storeu_ps((float *)to, _mm256_castps256_ps128(packed));
+    _mm_storeu_ps((float *)to + __builtin_popcount(chosen & 15), _mm256_extractf128_ps(packed, 1));
+}

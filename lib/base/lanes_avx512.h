@@ -1,0 +1,97 @@
+/* Sixteen lanes with AVX-512 F, BW, DQ and VL. Included by lanes.h, which describes each function. */
+#include <immintrin.h>
+
+TSR_INLINE vi vi_select(vi mask, vi a, vi b) {
+    return (vi)_mm512_ternarylogic_epi32((__m512i)mask, (__m512i)a, (__m512i)b, 0xca);
+}
+TSR_INLINE vi vi_select_by_sign(vi x, vi a, vi b) {
+    return (vi)_mm512_mask_blend_epi32(_mm512_movepi32_mask((__m512i)x), (__m512i)b, (__m512i)a);
+}
+TSR_INLINE vf vf_min(vf a, vf b) {
+    return _mm512_min_ps(a, b);
+}
+TSR_INLINE vf vf_max(vf a, vf b) {
+    return _mm512_max_ps(a, b);
+}
+TSR_INLINE vi vi_min(vi a, vi b) {
+    return (vi)_mm512_min_epi32((__m512i)a, (__m512i)b);
+}
+TSR_INLINE vi vi_max(vi a, vi b) {
+    return (vi)_mm512_max_epi32((__m512i)a, (__m512i)b);
+}
+TSR_INLINE vf vf_sqrt(vf x) {
+    return _mm512_sqrt_ps(x);
+}
+TSR_INLINE vf vf_floor(vf x) {
+    return _mm512_floor_ps(x);
+}
+TSR_INLINE vi vi_round(vf x) {
+    return (vi)_mm512_cvtps_epi32(x);
+}
+TSR_INLINE unsigned vi_signs(vi x) {
+    return _mm512_movepi32_mask((__m512i)x);
+}
+TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
+    return (vi)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b);
+}
+TSR_INLINE vi vi_load_bytes(const uint8_t *bytes) {
+    return (vi)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)bytes));
+}
+TSR_INLINE vf vf_gather(const float *base, vi index) {
+    return _mm512_i32gather_ps((__m512i)index, base, sizeof(float));
+}
+
+/* Transposes each group of four lanes. */
+TSR_INLINE void transpose_groups(const vf in[4], vf out[4]) {
+    const vf low01 = _mm512_shuffle_ps(in[0], in[1], 0x44), high01 = _mm512_shuffle_ps(in[0], in[1], 0xee);
+    const vf low23 = _mm512_shuffle_ps(in[2], in[3], 0x44), high23 = _mm512_shuffle_ps(in[2], in[3], 0xee);
+    out[0] = _mm512_shuffle_ps(low01, low23, 0x88);
+    out[1] = _mm512_shuffle_ps(low01, low23, 0xdd);
+    out[2] = _mm512_shuffle_ps(high01, high23, 0x88);
+    out[3] = _mm512_shuffle_ps(high01, high23, 0xdd);
+}
+
+TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scale, vf words[4]) {
+    vf rows[4];
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++) {
+        rows[i] = _mm512_castps128_ps512(_mm_loadu_ps(row_address(base, index, i, scale)));
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(row_address(base, index, i + 4, scale)), 1);
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(row_address(base, index, i + 8, scale)), 2);
+        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(row_address(base, index, i + 12, scale)), 3);
+    }
+    transpose_groups(rows, words);
+}
+
+TSR_INLINE void vi_store_as_rows(void *rows, const vi words[4]) {
+    vf groups[4];
+    transpose_groups((vf[]){(vf)words[0], (vf)words[1], (vf)words[2], (vf)words[3]}, groups);
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++) {
+        _mm_storeu_ps((float *)rows + 4 * i, _mm512_extractf32x4_ps(groups[i], 0));
+        _mm_storeu_ps((float *)rows + 4 * (i + 4), _mm512_extractf32x4_ps(groups[i], 1));
+        _mm_storeu_ps((float *)rows + 4 * (i + 8), _mm512_extractf32x4_ps(groups[i], 2));
+        _mm_storeu_ps((float *)rows + 4 * (i + 12), _mm512_extractf32x4_ps(groups[i], 3));
+    }
+}
+
+/* The pairs of lanes first and first + 1 in each group of four. */
+TSR_INLINE __m512 load_eight_pairs(const void *base, const int32_t *index, size_t scale, int first) {
+    __m512i pairs = _mm512_setzero_si512();
+    TSR_UNROLL
+    for (int i = 0; i < 8; i++) {
+        const __m128i pair = _mm_loadl_epi64(row_address(base, index, first + i % 2 + i / 2 * 4, scale));
+        pairs = _mm512_mask_broadcastq_epi64(pairs, (__mmask8)(1 << i), pair);
+    }
+    return (__m512)pairs;
+}
+TSR_INLINE void vi_load_pairs(const void *base, const int32_t *index, size_t scale, vi words[2]) {
+    const __m512 a = load_eight_pairs(base, index, scale, 0), b = load_eight_pairs(base, index, scale, 2);
+    words[0] = (vi)_mm512_shuffle_ps(a, b, 0x88);
+    words[1] = (vi)_mm512_shuffle_ps(a, b, 0xdd);
+}
+
+/* Compressing straight to memory is microcoded on some CPUs. */
+TSR_INLINE void vi_compress(int32_t *to, unsigned chosen, vi x) {
+    _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((__mmask16)chosen, (__m512i)x));
+}

@@ -1,0 +1,146 @@
+#include "post/resolve.h"
+
+#include "base/lane_maths.h"
+
+enum { TILE_PIXELS = TSR_TILE_SIZE * TSR_TILE_SIZE };
+
+typedef struct backdrop {
+    vf color[3], exposure;
+    bool is_opaque;
+} backdrop;
+
+/* With no backdrop, the sample is left as it is. */
+TSR_INLINE vrgba finish_sample(vrgba sample, const backdrop *back) {
+    if (!back) return sample;
+    const vf through = 1 - sample.channel[3];
+    if (back->is_opaque) sample.channel[3] = vf_splat(1);
+    TSR_UNROLL
+    for (int c = 0; c < 3; c++)
+        sample.channel[c] = vf_min(
+            vf_at_least(sample.channel[c] * back->exposure + back->color[c] * through, 0), sample.channel[3]);
+    return sample;
+}
+
+TSR_INLINE vrgba mean_of_two(vrgba a, vrgba b) {
+    TSR_UNROLL
+    for (int c = 0; c < 4; c++)
+        a.channel[c] = (a.channel[c] + b.channel[c]) * 0.5f;
+    return a;
+}
+
+/* Averaging in pairs gives equal samples their own value exactly, so it does not matter whether a
+ * pixel was in a uniform stamp. */
+TSR_INLINE vrgba resolve_stamp(const tsr_tile_colors *colors, int stamp, int sample_count,
+                               const backdrop *back) {
+    if (colors->states[stamp] == STAMP_EMPTY) return finish_sample((vrgba){0}, back);
+    if (colors->states[stamp] == STAMP_UNIFORM) return finish_sample(colors->samples[0][stamp], back);
+    vrgba means[TSR_MAX_SAMPLES / 2];
+    int s = 0;
+    do
+        means[s / 2] = mean_of_two(finish_sample(colors->samples[s][stamp], back),
+                                   finish_sample(colors->samples[s + 1][stamp], back));
+    while ((s += 2) < sample_count);
+    for (int count = sample_count / 4; count > 0; count /= 2)
+        for (int i = 0; i < count; i++)
+            means[i] = mean_of_two(means[2 * i], means[2 * i + 1]);
+    return means[0];
+}
+
+TSR_INLINE vi encode(vrgba color, bool is_opaque) {
+    vi alpha = vi_splat(255);
+    if (!is_opaque) {
+        alpha = vi_round(vf_clamp(color.channel[3], 0, 1) * 255);
+        const vf inverse = vf_where(alpha > 0, 1 / color.channel[3]);
+        TSR_UNROLL
+        for (int c = 0; c < 3; c++)
+            color.channel[c] = vf_clamp(color.channel[c] * inverse, 0, 1);
+    }
+    return vi_srgb_code(color.channel[0]) | vi_srgb_code(color.channel[1]) << 8 |
+           vi_srgb_code(color.channel[2]) << 16 | (vi)((vu)alpha << 24);
+}
+
+TSR_INLINE void resolve_directly(const tsr_tile_colors *colors, tsr_rect rect, int sample_count,
+                                 backdrop back, bool is_opaque, uint32_t *rows, size_t stride) {
+    back.is_opaque = is_opaque;
+    const vi background = encode(finish_sample((vrgba){0}, &back), is_opaque);
+    FOR_EACH_STAMP (x, y, rect) {
+        const int stamp = stamp_at(x, y);
+        const bool is_empty = colors->states[stamp] == STAMP_EMPTY;
+        vi_store_rows(rows + (size_t)y * stride + x, stride,
+                      is_empty ? background
+                               : encode(resolve_stamp(colors, stamp, sample_count, &back), is_opaque));
+    }
+}
+
+static void resolve_supersampled(const tsr_tile_colors *colors, tsr_rect rect, const tsr_output *output,
+                                 const backdrop *back, uint32_t *rows) {
+    const int factor = output->supersample;
+    _Alignas(vf) float planes[4][TILE_PIXELS] = {0};
+    FOR_EACH_STAMP (x, y, rect) {
+        const vrgba color = resolve_stamp(colors, stamp_at(x, y), output->samples, back);
+        for (int c = 0; c < 4; c++)
+            vi_store_rows(planes[c] + y * TSR_TILE_SIZE + x, TSR_TILE_SIZE, (vi)color.channel[c]);
+    }
+    for (int y = 0; y < rect.height / factor; y++) {
+        for (int x = 0; x < rect.width / factor; x += LANES) {
+            const vi corners = vi_min(vi_lane_numbers() + x, vi_splat(rect.width / factor - 1)) * factor +
+                               y * factor * TSR_TILE_SIZE;
+            vrgba mean = {0};
+            for (int c = 0; c < 4; c++) {
+                for (int i = 0; i < factor * factor; i++)
+                    mean.channel[c] +=
+                        vf_gather(planes[c] + i / factor * TSR_TILE_SIZE + i % factor, corners);
+                mean.channel[c] /= (float)(factor * factor);
+            }
+            vi_store((int32_t *)rows + y * TSR_TILE_SIZE + x, encode(mean, back->is_opaque));
+        }
+    }
+}
+
+void tsr_resolve_tile(const tsr_tile_colors *colors, tsr_rect rect, const tsr_output *output,
+                      uint8_t *pixels) {
+    const float *color = output->background;
+    const backdrop back = {{vf_splat(color[0]), vf_splat(color[1]), vf_splat(color[2])},
+                           vf_splat(output->exposure),
+                           color[3] > 0};
+    const int factor = output->supersample;
+    const size_t width = (size_t)output->width;
+    uint32_t *corner = (uint32_t *)pixels + (size_t)(rect.y / factor) * width + rect.x / factor,
+             spare[TILE_PIXELS];
+    const bool fits_stamps = factor == 1 && rect.width % STAMP_WIDTH == 0 && rect.height % STAMP_HEIGHT == 0;
+    uint32_t *rows = fits_stamps ? corner : spare;
+    const size_t stride = fits_stamps ? width : TSR_TILE_SIZE;
+    if (factor > 1)
+        resolve_supersampled(colors, rect, output, &back, spare);
+    else if (back.is_opaque)
+        resolve_directly(colors, rect, output->samples, back, true, rows, stride);
+    else
+        resolve_directly(colors, rect, output->samples, back, false, rows, stride);
+    for (int y = 0; !fits_stamps && y < rect.height / factor; y++)
+        memcpy(corner + (size_t)y * width, spare + y * TSR_TILE_SIZE,
+               (size_t)(rect.width / factor) * sizeof *spare);
+}
+
+void tsr_store_hdr_tile(const tsr_tile_colors *colors, tsr_rect rect, int sample_count, float (*hdr)[4],
+                        int width) {
+    FOR_EACH_STAMP (x, y, rect) {
+        const vrgba color = resolve_stamp(colors, stamp_at(x, y), sample_count, NULL);
+        for (int lane = 0; lane < LANES; lane++) {
+            const ptrdiff_t pixel = frame_pixel(rect, width, stamp_at(x, y), lane);
+            for (int c = 0; pixel >= 0 && c < 4; c++)
+                hdr[pixel][c] = color.channel[c][lane];
+        }
+    }
+}
+
+void tsr_load_hdr_tile(tsr_tile_colors *colors, tsr_rect rect, const float (*hdr)[4], int width) {
+    FOR_EACH_STAMP (x, y, rect) {
+        const int stamp = stamp_at(x, y);
+        colors->states[stamp] = STAMP_UNIFORM;
+        for (int lane = 0; lane < LANES; lane++) {
+            const ptrdiff_t pixel = frame_pixel(rect, width, stamp, lane);
+            for (int c = 0; c < 4; c++)
+                colors->samples[0][stamp].channel[c][lane] = pixel >= 0 ? hdr[pixel][c] : 0;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+#include "raster/draw_tree.h"
+
+#include "geometry/clusters.h"
+
+static bool belongs(const tsr_draw *draw, bool blended) {
+    return (draw->material->alpha_mode == TSR_ALPHA_BLEND) == blended;
+}
+
+static tsr_bounds bounds_of(const tsr_draw_tree *tree, uint32_t index) {
+    const tsr_draw *draw = &tree->draws[index];
+    const tsr_box box = tsr_box_transform(&draw->geometry->clusters->box, &draw->to_world);
+    tsr_bounds bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.min[axis] = (float)(box.min.at[axis] - tree->origin.at[axis]);
+        bounds.max[axis] = (float)(box.max.at[axis] - tree->origin.at[axis]);
+    }
+    return bounds;
+}
+
+static bool build(tsr_draw_tree *tree, const uint32_t *members, tsr_bounds *bounds, float (*centers)[3]) {
+    for (size_t i = 0; i < tree->count; i++) {
+        bounds[i] = bounds_of(tree, members[i]);
+        for (int axis = 0; axis < 3; axis++)
+            centers[i][axis] = 0.5f * (bounds[i].min[axis] + bounds[i].max[axis]);
+    }
+    if (!tsr_bvh_build(&tree->bvh, (const float(*)[3])centers, (uint32_t)tree->count, 1)) return false;
+    for (size_t leaf = 0; leaf < tree->count; leaf++) {
+        tree->bvh.items[leaf] = members[tree->bvh.items[leaf]];
+        bounds[leaf] = bounds_of(tree, tree->bvh.items[leaf]);
+    }
+    tsr_bvh_fit(&tree->bvh, bounds);
+    return true;
+}
+
+bool tsr_draw_tree_update(tsr_draw_tree *tree, const tsr_pose *pose, bool blended) {
+    tsr_draw_tree_free(tree);
+    uint32_t *members = tsr_alloc(pose->draws.count, sizeof *members);
+    if (!members) return false;
+    *tree = (tsr_draw_tree){.draws = pose->draws.items, .origin = tsr_box_center(&pose->box)};
+    for (size_t i = 0; i < pose->draws.count; i++)
+        if (belongs(&pose->draws.items[i], blended)) members[tree->count++] = (uint32_t)i;
+    tsr_bounds *bounds = tsr_alloc(tree->count, sizeof *bounds);
+    float(*centers)[3] = tsr_alloc(tree->count, sizeof *centers);
+    const bool ok = bounds && centers && (!tree->count || build(tree, members, bounds, centers));
+    tsr_free(members);
+    tsr_free(bounds);
+    tsr_free(centers);
+    if (!ok) tsr_draw_tree_free(tree);
+    return ok;
+}
+
+void tsr_draw_tree_free(tsr_draw_tree *tree) {
+    tsr_bvh_free(&tree->bvh);
+    *tree = (tsr_draw_tree){0};
+}

@@ -1,0 +1,38 @@
+/* From a tile's samples to whole-frame depth and id buffers. */
+#include "raster/tile.h"
+
+static void keep_nearest(tsr_samples *nearest, const tsr_samples *samples, int count) {
+    for (int s = 0; s < count; s++) {
+        const vi is_nearer = samples[s].depth > nearest->depth;
+        nearest->depth = vf_select(is_nearer, samples[s].depth, nearest->depth);
+        nearest->id = vi_select(is_nearer, samples[s].id, nearest->id);
+    }
+}
+
+static tsr_samples nearest_of_stamp(const tsr_tile *tile, int stamp) {
+    tsr_samples nearest = {vf_splat(-INFINITY), vi_splat(NO_TRIANGLE)};
+    int32_t slab = tile->slab_in_front.count ? tile->farthest_slab[stamp] : TSR_NONE;
+    while (slab != TSR_NONE && tile->slab_in_front.items[slab] != TSR_NONE)
+        slab = tile->slab_in_front.items[slab];
+    if (slab != TSR_NONE) keep_nearest(&nearest, slab_samples(tile, slab), tile->sample_count);
+    keep_nearest(&nearest, tile->samples + stamp * tile->sample_count, tile->sample_count);
+    return nearest;
+}
+
+void tsr_tile_read_back(tsr_tile *tile, float *distances, const tsr_draw **draws) {
+    const tsr_view *view = &tile->job->view;
+    tsr_tile_expand(tile, blocks_in_use(tile));
+    FOR_EACH_STAMP (x, y, tile->rect) {
+        const tsr_samples nearest = nearest_of_stamp(tile, stamp_at(x, y));
+        for (int lane = 0; lane < LANES; lane++) {
+            const ptrdiff_t pixel = frame_pixel(tile->rect, view->width, stamp_at(x, y), lane);
+            if (pixel < 0) continue;
+            const bool is_empty = nearest.id[lane] == NO_TRIANGLE;
+            if (distances)
+                distances[pixel] = is_empty ? INFINITY : tsr_view_distance(view, nearest.depth[lane]);
+            if (draws)
+                draws[pixel] =
+                    is_empty ? NULL : tile->draws.items[tile->triangles.items[nearest.id[lane]].draw];
+        }
+    }
+}

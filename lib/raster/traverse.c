@@ -1,0 +1,184 @@
+/* Finds the clusters that a tile may see. Each tile walks the tree of draws, and then each draw's
+ * tree of clusters, from front to back, skipping what lies outside it or behind what it has drawn.
+ * So nothing is binned beforehand, and hidden geometry is never transformed. */
+#include "raster/drawing.h"
+
+#include "base/maths.h"
+#include "geometry/clusters.h"
+
+/* Linear functions of a point, which bound a box: four that are positive inside the tile's sides,
+ * in pixels times the homogeneous coordinate, and the distance along the view. */
+enum { LEFT, TOP, RIGHT, BOTTOM, DISTANCE, MEASURES };
+
+/* Boxes are taken this many pixels larger, for the snapping of vertices. */
+static const double MARGIN = 1.0 / 16;
+/* More than the relative error of transforming a vertex in floats. */
+static const double ROUNDING = 0x1p-20;
+
+typedef struct tree_walk {
+    tsr_tile *tile;
+    const tsr_bvh *bvh;
+    float measures[MEASURES][4];
+    float slack[MEASURES];
+    void (*visit_leaf)(const struct tree_walk *walk, uint32_t leaf);
+    const void *context;
+} tree_walk;
+
+typedef struct child_views {
+    _Alignas(vf) int32_t sides[4][TSR_BVH_WIDTH]; /* the first and last pixels that each may touch */
+    float nearest[TSR_BVH_WIDTH];
+} child_views;
+
+static void aim_walk(tree_walk *walk, const tsr_affine *to_clip) {
+    const tsr_view *view = &walk->tile->job->view;
+    const tsr_rect *rect = &walk->tile->rect;
+    const tsr_bounds *bounds = &walk->bvh->nodes.items[0].bounds;
+    const double low[2] = {rect->x - view->width / 2.0 - MARGIN, rect->y - view->height / 2.0 - MARGIN};
+    const double high[2] = {low[0] + rect->width + 2 * MARGIN, low[1] + rect->height + 2 * MARGIN};
+    double side_size = 0, distance_size = 0;
+    for (int i = 0; i < 4; i++) {
+        const double reach = i < 3 ? TSR_MAX(-bounds->min[i], bounds->max[i]) : 1;
+        const double w = view->orthographic ? i == 3 : to_clip->m[2][i];
+        for (int axis = 0; axis < 2; axis++) {
+            const double pixels = to_clip->m[axis][i] * (1.0 / TSR_SUBPIXELS);
+            walk->measures[LEFT + axis][i] = (float)(pixels - low[axis] * w);
+            walk->measures[RIGHT + axis][i] = (float)(high[axis] * w - pixels);
+            side_size += reach * (fabs(pixels) + (fabs(low[axis]) + TSR_TILE_SIZE) * fabs(w));
+        }
+        walk->measures[DISTANCE][i] = (float)to_clip->m[2][i];
+        distance_size += reach * fabs(to_clip->m[2][i]);
+    }
+    for (int measure = 0; measure < MEASURES; measure++)
+        walk->slack[measure] = (float)(ROUNDING * (measure == DISTANCE ? distance_size : side_size));
+}
+
+TSR_INLINE void measure_boxes(const tree_walk *walk, const tsr_bvh_node *node, int first, int measure,
+                              vf *least, vf *most) {
+    const float *row = walk->measures[measure];
+    vf middle = vf_splat(row[3]), spread = vf_splat(walk->slack[measure]);
+    TSR_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        middle += row[axis] * vf_load(node->center[axis] + first);
+        spread += fabsf(row[axis]) * vf_load(node->extent[axis] + first);
+    }
+    *least = middle - spread;
+    *most = middle + spread;
+}
+
+/* Returns a bit for each of LANES children that may reach into the tile. */
+TSR_INLINE unsigned view_children(const tree_walk *walk, const tsr_bvh_node *node, int first,
+                                  child_views *views) {
+    const tsr_view *view = &walk->tile->job->view;
+    vf least[MEASURES], most[MEASURES];
+    vi outside = {0};
+    TSR_UNROLL
+    for (int measure = 0; measure < MEASURES; measure++) {
+        measure_boxes(walk, node, first, measure, &least[measure], &most[measure]);
+        outside |= most[measure] < (measure == DISTANCE ? view->near : 0);
+    }
+    if (walk->tile->job->draws_all) outside = (vi){0};
+    if (vi_all(outside)) return 0;
+    const vf distance = vf_at_least(least[DISTANCE], view->near);
+    const vf inverse_w = view->orthographic ? vf_splat(1) : 1 / vf_max(most[DISTANCE], distance);
+    *(vf *)(views->nearest + first) = view->orthographic ? -distance : 1 / distance;
+    TSR_UNROLL
+    for (int side = LEFT; side <= BOTTOM; side++) {
+        const int last = (side % 2 ? walk->tile->rect.height : walk->tile->rect.width) - 1;
+        const vi gap = vi_truncate(vf_clamp(least[side] * inverse_w - (float)(2 * MARGIN), 0, (float)last));
+        *(vi *)(views->sides[side] + first) = side < RIGHT ? gap : last - gap;
+    }
+    return vi_signs(~outside);
+}
+
+static bool is_hidden(tsr_tile *tile, const child_views *views, int child) {
+    const int x0 = views->sides[LEFT][child], y0 = views->sides[TOP][child];
+    const int x1 = TSR_MAX(views->sides[RIGHT][child], x0), y1 = TSR_MAX(views->sides[BOTTOM][child], y0);
+    return !tile->job->draws_all &&
+           tsr_tile_hides(tile, blocks_between((unsigned)x0, (unsigned)y0, (unsigned)x1, (unsigned)y1),
+                          views->nearest[child]);
+}
+
+static int take_nearest(uint64_t *children, const child_views *views) {
+    uint64_t rest = *children;
+    int nearest = take_lowest_bit(&rest);
+    while (rest) {
+        const int child = take_lowest_bit(&rest);
+        nearest = views->nearest[child] > views->nearest[nearest] ? child : nearest;
+    }
+    *children &= ~((uint64_t)1 << nearest);
+    return nearest;
+}
+
+static void walk_node(const tree_walk *walk, uint32_t index) {
+    const tsr_bvh_node *node = &walk->bvh->nodes.items[index];
+    child_views views;
+    uint64_t children = 0;
+    for (int first = 0; first < node->child_count; first += LANES)
+        children |= (uint64_t)view_children(walk, node, first, &views) << first;
+    children &= ((uint64_t)1 << node->child_count) - 1;
+    while (children && !walk->tile->out_of_memory) {
+        const int child = take_nearest(&children, &views);
+        if (is_hidden(walk->tile, &views, child)) continue;
+        if (node->child[child] & TSR_BVH_LEAF)
+            walk->visit_leaf(walk, node->child[child] & ~TSR_BVH_LEAF);
+        else
+            walk_node(walk, node->child[child]);
+    }
+}
+
+static void visit_cluster(const tree_walk *walk, uint32_t cluster) {
+    tsr_draw_cluster(walk->context, cluster);
+}
+
+typedef struct draw_filter {
+    const tsr_draw_tree *tree;
+    tsr_raster_mode mode;
+    const tsr_draw *omitted;
+} draw_filter;
+
+static void visit_draw(const tree_walk *draws, uint32_t leaf) {
+    const draw_filter *filter = draws->context;
+    tsr_tile *tile = draws->tile;
+    const tsr_draw *draw = &filter->tree->draws[filter->tree->bvh.items[leaf]];
+    const tsr_material *material = draw->material;
+    const bool is_shadow = filter->mode == TSR_RASTER_SHADOW;
+    if (draw == filter->omitted || (is_shadow && !tsr_draw_casts_shadow(draw))) return;
+    tsr_drawing drawing = {
+        .tile = tile,
+        .mode = filter->mode,
+        .draw = draw,
+        .draw_number = (uint32_t)tile->draws.count,
+        .mirrored = tile->job->clip.mirrored != (tsr_affine_determinant(&draw->to_world) < 0),
+        .culls_back = !material->double_sided,
+        .masked =
+            material->alpha_mode == TSR_ALPHA_MASK || (is_shadow && material->alpha_mode == TSR_ALPHA_BLEND),
+    };
+    if (!TSR_LIST_PUSH(&tile->draws, draw)) {
+        tile->out_of_memory = true;
+        return;
+    }
+    const tsr_affine to_clip = tsr_affine_multiply(&tile->job->clip.from_world, &draw->to_world);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            drawing.to_clip[row][column] = (float)to_clip.m[row][column];
+    const tsr_bvh *bvh = &draw->geometry->clusters->bvh;
+    if (tsr_bvh_leaf_count(bvh) == 1) {
+        tsr_draw_cluster(&drawing, 0);
+        return;
+    }
+    tree_walk clusters = {.tile = tile, .bvh = bvh, .visit_leaf = visit_cluster, .context = &drawing};
+    aim_walk(&clusters, &to_clip);
+    walk_node(&clusters, 0);
+}
+
+void tsr_tile_draw(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode, const tsr_draw *omitted) {
+    if (!tree->count) return;
+    const draw_filter filter = {tree, mode, omitted};
+    tsr_affine to_clip = tile->job->clip.from_world;
+    const tsr_vec3 origin = tsr_affine_point(&to_clip, tree->origin);
+    for (int row = 0; row < 3; row++)
+        to_clip.m[row][3] = origin.at[row];
+    tree_walk draws = {.tile = tile, .bvh = &tree->bvh, .visit_leaf = visit_draw, .context = &filter};
+    aim_walk(&draws, &to_clip);
+    walk_node(&draws, 0);
+}

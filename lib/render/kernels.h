@@ -1,0 +1,20 @@
+/* The one entry into each instruction set's build of the kernels. */
+#ifndef TSR_RENDER_KERNELS_H
+#define TSR_RENDER_KERNELS_H
+
+#include "render/pass.h"
+
+typedef struct tsr_kernels {
+    /* One thread's working memory; NULL when memory runs out. */
+    void *(*create_workspace)(void);
+    void (*free_workspace)(void *workspace);
+    /* False when memory runs out. */
+    bool (*run_tile)(void *workspace, const tsr_pass *pass, tsr_rect rect);
+} tsr_kernels;
+
+extern const tsr_kernels tsr_kernels_generic, tsr_kernels_avx2, tsr_kernels_avx512;
+
+/* NULL if the instruction set is not available. */
+const tsr_kernels *tsr_kernels_for(tsr_isa isa);
+
+#endif

@@ -1,0 +1,54 @@
+#include "base/limit.h"
+#include "base/maths.h"
+#include "render/kernels.h"
+
+#include <omp.h>
+
+struct tsr_workers {
+    const tsr_kernels *kernels;
+    int threads;
+    void *workspaces[]; /* each made by its thread when first needed */
+};
+
+tsr_workers *tsr_workers_create(const tsr_render_options *options, tsr_error *err) {
+    const tsr_kernels *kernels = tsr_kernels_for(options->isa);
+    if (!kernels) {
+        tsr_error_set(err, TSR_ERR_UNSUPPORTED, "this CPU or build has no %s", tsr_isa_name(options->isa));
+        return NULL;
+    }
+    const int threads = TSR_CLAMP(options->threads, 1, TSR_MAX_THREADS);
+    tsr_workers *workers = tsr_alloc_zeroed(sizeof *workers + (size_t)threads * sizeof(void *), 1);
+    if (workers)
+        *workers = (tsr_workers){kernels, threads};
+    else
+        tsr_error_set(err, TSR_ERR_MEMORY, "out of memory");
+    return workers;
+}
+
+void tsr_workers_free(tsr_workers *workers) {
+    for (int i = 0; workers && i < workers->threads; i++)
+        if (workers->workspaces[i]) workers->kernels->free_workspace(workers->workspaces[i]);
+    tsr_free(workers);
+}
+
+tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples) {
+    return (tsr_raster_job){.view = *view, .clip = tsr_clip_space_of(view), .samples = samples};
+}
+
+bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err) {
+    const int width = pass->raster.view.width, height = pass->raster.view.height;
+    /* A tile holds whole output pixels. */
+    const int side = TSR_TILE_SIZE - TSR_TILE_SIZE % (pass->output ? pass->output->supersample : 1);
+    const int across = (width + side - 1) / side, count = across * ((height + side - 1) / side);
+    bool ok = true;
+    /* Tiles only read the pass and write their own pixels, so any schedule gives the same picture. */
+#pragma omp parallel for schedule(dynamic, 2) num_threads(workers->threads) reduction(&& : ok)
+    for (int tile = 0; tile < count; tile++) {
+        void **workspace = &workers->workspaces[omp_get_thread_num()];
+        if (!*workspace) *workspace = workers->kernels->create_workspace();
+        const int x = tile % across * side, y = tile / across * side;
+        const tsr_rect rect = {x, y, TSR_MIN(width - x, side), TSR_MIN(height - y, side)};
+        ok = ok && *workspace && workers->kernels->run_tile(*workspace, pass, rect);
+    }
+    return ok || tsr_fail_memory(err);
+}

@@ -1,0 +1,49 @@
+/* One drawing of a posed scene from one view. The camera and every shadow map are passes.
+ *
+ * A pass has four stages: visibility, solid shading, blending and resolve. They run fused, tile by
+ * tile, as far as the target asks. So an effect that needs neighbouring pixels stops one pass at a
+ * whole-frame buffer and gives that to the next, and a frame without effects has no such buffer. */
+#ifndef TSR_RENDER_PASS_H
+#define TSR_RENDER_PASS_H
+
+#include "raster/draw_tree.h"
+#include "shade/lights.h"
+
+#include <tessera/render.h>
+
+/* Each buffer may be NULL. All but `pixels` have an item for each pixel of the view, row by row. */
+typedef struct tsr_target {
+    float *distances;           /* to a pixel's nearest sample along the view, in world units; or INFINITY */
+    const tsr_draw **draws;     /* what that sample sees, or NULL */
+    float (*hdr)[4];            /* linear and premultiplied, with no background and no limit */
+    uint8_t *pixels;            /* as in a tsr_image of the output's size */
+    tsr_shadow_map *shadow_map; /* aimed at the pass's view; excludes the others */
+} tsr_target;
+
+typedef struct tsr_pass {
+    tsr_raster_job raster;
+    const tsr_draw_tree *solid, *blended; /* `blended` may be NULL, to stop before blending */
+    const tsr_view_lights *lights;        /* needed for `hdr` and `pixels` */
+    const tsr_output *output;             /* needed for `pixels` */
+    const float (*hdr_source)[4];         /* if set, only the resolve runs, from this */
+
+    const tsr_draw *ground; /* if set, it is drawn only in the tiles that touch `ground_rect` */
+    tsr_rect ground_rect;
+
+    tsr_target target;
+} tsr_pass;
+
+/* The kernels of one instruction set, and working memory for each thread. One pass at a time may use them. */
+typedef struct tsr_workers tsr_workers;
+
+tsr_workers *tsr_workers_create(const tsr_render_options *options, tsr_error *err);
+
+/* Accepts NULL. */
+void tsr_workers_free(tsr_workers *workers);
+
+tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples);
+
+/* Fails only when memory runs out. */
+bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err);
+
+#endif

@@ -1,0 +1,27 @@
+/* The renderer's state, for the code that builds frames out of passes. */
+#ifndef TSR_RENDER_RENDERER_H
+#define TSR_RENDER_RENDERER_H
+
+#include "render/pass.h"
+
+/* Whatever is kept from frame to frame is kept only while it would come out the same again. */
+struct tsr_renderer {
+    const tsr_scene *scene;
+    int threads;
+    tsr_workers *workers;
+
+    tsr_pose pose;
+    uint64_t trees_revision; /* of the pose, when the trees were built */
+    tsr_draw_tree solid, blended;
+
+    size_t light_count;
+    tsr_shadow_map *shadow_maps;              /* for each light of the pose */
+    struct tsr_shadow_source *shadow_sources; /* what each map was drawn from */
+    tsr_view_lights lights;
+};
+
+/* Poses the frame, brings the shadow maps up to date, and gives the camera's pass with no target.
+ * The pass points into the renderer, and is good until the next call. */
+bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass, tsr_error *err);
+
+#endif

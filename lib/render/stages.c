@@ -1,0 +1,66 @@
+/* Kernel. Takes one tile through the stages of a pass. */
+#include "post/resolve.h"
+#include "render/kernels.h"
+#include "shade/shader.h"
+
+typedef struct workspace {
+    tsr_tile tile;
+    tsr_shader shader;
+    tsr_tile_colors colors;
+} workspace;
+
+static void *create_workspace(void) {
+    workspace *work = tsr_alloc(1, sizeof *work);
+    if (!work) return NULL;
+    memset(&work->tile, 0, offsetof(tsr_tile, samples));
+    memset(&work->shader, 0, offsetof(tsr_shader, batch));
+    return work;
+}
+
+static void free_workspace(void *memory) {
+    workspace *work = memory;
+    tsr_tile_release(&work->tile);
+    tsr_shader_release(&work->shader);
+    tsr_free(work);
+}
+
+static bool overlap(tsr_rect a, tsr_rect b) {
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+static bool find_visibility(workspace *work, const tsr_pass *pass, tsr_rect rect) {
+    tsr_tile *tile = &work->tile;
+    tsr_tile_begin(tile, &pass->raster, rect);
+    tsr_shader_begin(&work->shader, tile, pass->lights);
+    const bool is_shadow = pass->target.shadow_map;
+    const tsr_draw *omitted = overlap(rect, pass->ground_rect) ? NULL : pass->ground;
+    tsr_tile_draw(tile, pass->solid, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_SOLID, omitted);
+    if (pass->blended)
+        tsr_tile_draw(tile, pass->blended, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_LAYERS, omitted);
+    return !tile->out_of_memory;
+}
+
+static bool draw(workspace *work, const tsr_pass *pass, tsr_rect rect) {
+    const tsr_target *target = &pass->target;
+    if (!find_visibility(work, pass, rect)) return false;
+    if (target->shadow_map) tsr_store_shadow_tile(&work->tile, target->shadow_map);
+    if (target->distances || target->draws) tsr_tile_read_back(&work->tile, target->distances, target->draws);
+    if (!target->hdr && !target->pixels) return true;
+    return tsr_shade_solids(&work->shader, &work->tile, &work->colors) &&
+           tsr_shade_layers(&work->shader, &work->tile, &work->colors);
+}
+
+static bool run_tile(void *memory, const tsr_pass *pass, tsr_rect rect) {
+    workspace *work = memory;
+    const tsr_target *target = &pass->target;
+    const int width = pass->raster.view.width;
+    if (pass->hdr_source)
+        tsr_load_hdr_tile(&work->colors, rect, pass->hdr_source, width);
+    else if (!draw(work, pass, rect))
+        return false;
+    if (target->hdr) tsr_store_hdr_tile(&work->colors, rect, pass->raster.samples, target->hdr, width);
+    if (target->pixels) tsr_resolve_tile(&work->colors, rect, pass->output, target->pixels);
+    return true;
+}
+
+const tsr_kernels TSR_KERNEL(tsr_kernels) = {create_workspace, free_workspace, run_tile};

@@ -1,0 +1,116 @@
+/* Kernel. A batch of fragments of one material, and the stages that shade it.
+ *
+ * A fragment is one triangle in one pixel, shaded at the pixel's centre. Each stage runs over the
+ * whole batch before the next starts, so that its loop is short and its cache misses overlap.
+ * Vectors are in view space, and normals face the eye's side of the surface. */
+#ifndef TSR_SHADE_BATCH_H
+#define TSR_SHADE_BATCH_H
+
+#include "base/lane_maths.h"
+#include "raster/tile.h"
+#include "shade/lights.h"
+
+enum { BATCH_VECTORS = 16, BATCH_SIZE = BATCH_VECTORS * LANES };
+
+/* What a batch needs interpolated. */
+enum {
+    NEEDS_UV = 1, /* shifted left by the set's number */
+    NEEDS_COLOR = NEEDS_UV << TSR_UV_SETS,
+    NEEDS_NORMAL = NEEDS_COLOR << 1,
+    NEEDS_POSITION = NEEDS_COLOR << 2,
+    NEEDS_TANGENT = NEEDS_COLOR << 3,
+    NEEDS_SHADOW_POINT = NEEDS_COLOR << 4,
+};
+
+/* A draw's matrices into view space, by columns. */
+typedef struct tsr_draw_space {
+    quad points[4], normals[3];
+    float handedness; /* -1 if it mirrors, else 1; 0 until worked out */
+} tsr_draw_space;
+
+/* What a triangle's fragments are interpolated from. An attribute is three rows: its value at the
+ * first corner, and its changes to the other two. */
+typedef struct tsr_triangle_rows {
+    quad weights[3]; /* planes over the screen: two corners' weights, and what both are divided by */
+    quad position[3], normal[3], tangent[3], color[3];
+    quad uv[TSR_UV_SETS][2]; /* u, then v; each with its value and its two changes */
+    quad face_normal;
+    quad bulge; /* for each edge, how far the smooth surface rises above it */
+} tsr_triangle_rows;
+
+typedef struct tsr_uv {
+    vf at[2], along_x[2], along_y[2]; /* the last two per pixel */
+} tsr_uv;
+
+/* Where a texture look-up reads, in each of two levels. */
+typedef struct tsr_taps {
+    _Alignas(vi) int32_t above[2][LANES], below[2][LANES]; /* the first of two texels in a row */
+    vi across[2], down[2], to_second_level;                /* weights in Q15, in both halves of a lane */
+} tsr_taps;
+
+typedef struct tsr_fragments {
+    vf3 position, normal, to_eye;
+    vf3 face_normal, shadow_point;
+    vf3 base;
+    vf alpha;
+    vf3 radiance;
+    vf visibility; /* of the light in hand */
+    tsr_uv uv[TSR_UV_SETS];
+    tsr_taps taps;
+    vf metallic, roughness;
+    vf alpha_squared, NoV, view_masking; /* the parts of the BRDF that no light changes */
+    vf3 tangent;
+    vf bitangent_sign;
+} tsr_fragments;
+
+typedef struct tsr_batch {
+    const tsr_tile *tile;
+    const tsr_material *material;
+    unsigned needs;
+    const tsr_map *located; /* what the taps are for, or NULL */
+    int vector_count;
+    bool is_whole_stamps; /* each vector is one stamp of one triangle, and only its first lane is listed */
+    _Alignas(vi) int32_t places[BATCH_SIZE]; /* stamp * LANES + lane, with other bits above */
+    _Alignas(vi) int32_t slots[BATCH_SIZE];  /* into `triangles` */
+    tsr_fragments fragments[BATCH_VECTORS];
+    tsr_triangle_rows triangles[BATCH_SIZE];
+} tsr_batch;
+
+enum { PLACE_BITS = 12 };
+_Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixels of a tile");
+
+#define tsr_draw_space_of TSR_KERNEL(tsr_draw_space_of)
+#define tsr_set_up_triangle TSR_KERNEL(tsr_set_up_triangle)
+#define tsr_interpolate TSR_KERNEL(tsr_interpolate)
+#define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
+#define tsr_shade_base_color TSR_KERNEL(tsr_shade_base_color)
+#define tsr_shade_surface TSR_KERNEL(tsr_shade_surface)
+#define tsr_shade_lights TSR_KERNEL(tsr_shade_lights)
+#define tsr_look_up_shadow TSR_KERNEL(tsr_look_up_shadow)
+
+void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_space *space);
+
+/* Fills the rows that the batch needs. */
+void tsr_set_up_triangle(const tsr_batch *batch, const tsr_draw_space *space, tsr_tile_triangle triangle,
+                         tsr_triangle_rows *rows);
+
+/* The stages, in order. The first leaves the vertex colour, if it is needed, in `base` and `alpha`. */
+void tsr_interpolate(tsr_batch *batch);
+void tsr_shade_base_color(tsr_batch *batch);
+/* Reads the other maps, and starts `radiance` with ambient and emitted light. */
+void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights);
+void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights);
+
+/* Sets `taps`. */
+void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
+/* Sets `visibility`. */
+void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow);
+
+TSR_INLINE bool has_highlight(const tsr_material *phong) {
+    return phong->specular[0] > 0 || phong->specular[1] > 0 || phong->specular[2] > 0;
+}
+
+#define FOR_EACH_FRAGMENTS(f, batch)                                                                         \
+    for (tsr_fragments *f = (batch)->fragments, *f##_end = f + (batch)->vector_count; f < f##_end; f++)
+
+#endif

@@ -1,0 +1,39 @@
+/* A pose's lights, brought into the space and units of one view. Read from every thread. */
+#ifndef TSR_SHADE_LIGHTS_H
+#define TSR_SHADE_LIGHTS_H
+
+#include "shade/shadow_map.h"
+
+typedef struct tsr_shadow_look_up {
+    const tsr_shadow_map *map; /* NULL for no shadow */
+    float to_clip[3][4];       /* from view space to the map's clip space */
+    float texel_steps[2][3];   /* the map's axes, one texel long; at distance 1 for a spot light */
+    float texel_size;
+} tsr_shadow_look_up;
+
+typedef struct tsr_view_light {
+    tsr_light_type type; /* never ambient */
+    float color[3];      /* with the intensity */
+    float position[3];
+    float toward[3];               /* against the way the light travels */
+    float inverse_range_squared;   /* 0 for unlimited */
+    float cone_scale, cone_offset; /* turn the cosine to the axis into the ramp */
+    tsr_shadow_look_up shadow;
+} tsr_view_light;
+
+/* Zeroed, there is no light. */
+typedef struct tsr_view_lights {
+    float ambient[3];
+    TSR_LIST(tsr_view_light) direct;
+    bool has_shadows, has_ranges;
+    bool needs_positions; /* even on a matte surface */
+} tsr_view_lights;
+
+/* `maps` has one item for each of the pose's lights, and must outlive the use of `lights`. False when
+ * memory runs out. */
+bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const tsr_view *view,
+                            const tsr_shadow_map *maps);
+
+void tsr_view_lights_free(tsr_view_lights *lights);
+
+#endif

@@ -1,0 +1,52 @@
+#include "shade/shadow_map.h"
+
+#include "base/maths.h"
+
+bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view) {
+    if (map->view.width != view->width || map->view.orthographic != view->orthographic) {
+        tsr_shadow_map_free(map);
+        map->tiles_across = (view->width + TSR_TILE_SIZE - 1) / TSR_TILE_SIZE;
+        map->blocks_across = (view->width + TSR_BLOCK_SIZE - 1) / TSR_BLOCK_SIZE;
+        const size_t tiles = (size_t)map->tiles_across, blocks = (size_t)map->blocks_across;
+        /* One more cache line keeps the rows of a look-up out of each other's cache sets. */
+        map->stride = tiles * TSR_TILE_SIZE + TSR_ALIGNMENT / sizeof(float);
+        map->depth = tsr_alloc(map->stride * tiles * TSR_TILE_SIZE, sizeof(float));
+        map->blank_blocks = tsr_alloc_zeroed(tiles * tiles, sizeof(uint64_t));
+        map->block_ranges = tsr_alloc(blocks * blocks, sizeof(tsr_depth_range));
+        map->look_up_ranges = tsr_alloc(blocks * blocks, sizeof(tsr_depth_range));
+        if (!map->depth || !map->blank_blocks || !map->block_ranges || !map->look_up_ranges) {
+            tsr_shadow_map_free(map);
+            return false;
+        }
+    }
+    map->view = *view;
+    return true;
+}
+
+static tsr_depth_range join(tsr_depth_range a, tsr_depth_range b) {
+    return (tsr_depth_range){TSR_MIN(a.farthest, b.farthest), TSR_MAX(a.nearest, b.nearest)};
+}
+
+void tsr_shadow_map_finish(tsr_shadow_map *map, int threads) {
+    const size_t across = (size_t)map->blocks_across;
+    /* Each row is written by one thread, from ranges that no longer change. */
+#pragma omp parallel for num_threads(threads)
+    for (size_t y = 0; y < across; y++) {
+        const tsr_depth_range *row = map->block_ranges + y * across,
+                              *below = y + 1 < across ? row + across : row;
+        tsr_depth_range right = join(row[across - 1], below[across - 1]);
+        for (size_t x = across; x-- > 0;) {
+            const tsr_depth_range column = join(row[x], below[x]);
+            map->look_up_ranges[y * across + x] = join(column, right);
+            right = column;
+        }
+    }
+}
+
+void tsr_shadow_map_free(tsr_shadow_map *map) {
+    tsr_free(map->depth);
+    tsr_free(map->blank_blocks);
+    tsr_free(map->block_ranges);
+    tsr_free(map->look_up_ranges);
+    *map = (tsr_shadow_map){0};
+}

@@ -1,0 +1,111 @@
+/* A material's values at each fragment, from its factors and maps. */
+#include "shade/texels.h"
+
+/* Smoother than this, a highlight is too small for floats. */
+static const float LEAST_ROUGHNESS = 0.045f;
+
+static bool have_same_taps(const tsr_map *a, const tsr_map *b) {
+    const tsr_sampler *s = &a->texture->sampler, *t = &b->texture->sampler;
+    const tsr_mip_level *size_a = a->texture->mipmap->levels, *size_b = b->texture->mipmap->levels;
+    bool same = a->uv_set == b->uv_set && size_a->width == size_b->width &&
+                size_a->height == size_b->height && s->wrap[0] == t->wrap[0] && s->wrap[1] == t->wrap[1] &&
+                s->magnify == t->magnify && s->minify == t->minify && s->mip == t->mip;
+    for (int i = 0; i < 6; i++)
+        same &= a->uv_transform[i / 3][i % 3] == b->uv_transform[i / 3][i % 3];
+    return same;
+}
+
+/* The slot's mipmap with the batch's taps set for it, or NULL. A material's maps mostly share their taps. */
+static const tsr_mipmap *open_map(tsr_batch *batch, tsr_map_slot slot) {
+    const tsr_map *map = &batch->material->maps[slot];
+    if (!map->texture) return NULL;
+    if (!batch->located || !have_same_taps(batch->located, map)) tsr_locate_taps(batch, map);
+    batch->located = map;
+    return map->texture->mipmap;
+}
+
+void tsr_shade_base_color(tsr_batch *batch) {
+    const tsr_material *material = batch->material;
+    batch->located = NULL;
+    const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_COLOR);
+    const float unit = mipmap ? PER_TEXEL_UNIT : 1;
+    const vf3 color = vf3_scale(vf3_splat(material->color), vf_splat(unit));
+    const vf opacity = vf_splat(material->opacity * unit);
+    const bool has_vertex_colors = batch->needs & NEEDS_COLOR;
+    FOR_EACH_FRAGMENTS (f, batch) {
+        vf3 base = has_vertex_colors ? vf3_multiply(f->base, color) : color;
+        vf alpha = has_vertex_colors ? f->alpha * opacity : opacity;
+        if (mipmap) {
+            vf texel[4];
+            filter_texels(mipmap, true, &f->taps, texel);
+            base = vf3_multiply(base, (vf3){texel[0], texel[1], texel[2]});
+            alpha *= texel[3];
+        }
+        f->base = base;
+        f->alpha = alpha;
+    }
+}
+
+static void shade_metal_roughness(tsr_batch *batch) {
+    const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_METAL_ROUGHNESS);
+    const float unit = mipmap ? PER_TEXEL_UNIT : 1;
+    const float metallic = batch->material->metallic * unit, roughness = batch->material->roughness * unit;
+    FOR_EACH_FRAGMENTS (f, batch) {
+        vf texel[4] = {{0}, vf_splat(1), vf_splat(1)};
+        if (mipmap) filter_texels(mipmap, false, &f->taps, texel);
+        f->roughness = vf_at_least(texel[1] * roughness, LEAST_ROUGHNESS);
+        f->metallic = texel[2] * metallic;
+    }
+}
+
+static void bend_normals(tsr_batch *batch) {
+    const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_NORMAL);
+    if (!mipmap) return;
+    const float scale = batch->material->normal_scale, middle = TSR_TEXEL_ONE / 2.0f;
+    FOR_EACH_FRAGMENTS (f, batch) {
+        vf texel[4];
+        filter_texels(mipmap, false, &f->taps, texel);
+        const vf3 tangent = vf3_unit(f->tangent), bitangent = vf3_cross(f->normal, tangent);
+        const vf3 sideways = vf3_add(vf3_scale(tangent, (texel[0] - middle) * scale),
+                                     vf3_scale(bitangent, (texel[1] - middle) * scale * f->bitangent_sign));
+        f->normal = vf3_unit(vf3_add(sideways, vf3_scale(f->normal, texel[2] - middle)));
+    }
+}
+
+static void shade_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
+    const vf3 ambient = vf3_splat(lights->ambient);
+    const bool is_lit = lights->ambient[0] > 0 || lights->ambient[1] > 0 || lights->ambient[2] > 0;
+    const tsr_mipmap *mipmap = is_lit ? open_map(batch, TSR_MAP_OCCLUSION) : NULL;
+    const float strength = batch->material->occlusion_strength;
+    FOR_EACH_FRAGMENTS (f, batch) {
+        f->radiance = vf3_multiply(f->base, ambient);
+        if (!mipmap) continue;
+        vf texel[4];
+        filter_texels(mipmap, false, &f->taps, texel);
+        f->radiance = vf3_scale(f->radiance, texel[0] * (strength * PER_TEXEL_UNIT) + (1 - strength));
+    }
+}
+
+static void add_emission(tsr_batch *batch) {
+    const float *emissive = batch->material->emissive;
+    if (emissive[0] == 0 && emissive[1] == 0 && emissive[2] == 0) return;
+    const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_EMISSIVE);
+    const vf3 factor = vf3_scale(vf3_splat(emissive), vf_splat(mipmap ? PER_TEXEL_UNIT : 1));
+    FOR_EACH_FRAGMENTS (f, batch) {
+        vf texel[4] = {vf_splat(1), vf_splat(1), vf_splat(1)};
+        if (mipmap) filter_texels(mipmap, true, &f->taps, texel);
+        f->radiance = vf3_add(f->radiance, vf3_multiply(factor, (vf3){texel[0], texel[1], texel[2]}));
+    }
+}
+
+void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
+    if (batch->material->type == TSR_MATERIAL_UNLIT) {
+        FOR_EACH_FRAGMENTS (f, batch)
+            f->radiance = f->base;
+        return;
+    }
+    if (batch->material->type == TSR_MATERIAL_PBR) shade_metal_roughness(batch);
+    bend_normals(batch);
+    shade_ambient(batch, lights);
+    add_emission(batch);
+}

@@ -1,0 +1,120 @@
+/* Chooses the levels and texels of a texture look-up, as in the Vulkan specification's "Image
+ * Operations". Texel positions and levels of detail are in Q15. */
+#include "image/mipmap.h"
+#include "shade/batch.h"
+
+enum { FRACTION_BITS = 15, ONE = 1 << FRACTION_BITS, HALF = ONE / 2 };
+
+typedef struct look_up {
+    const tsr_mipmap *mipmap;
+    tsr_sampler sampler;
+    float transform[2][3];
+    float to_texels[2][2];
+    bool is_axis_aligned;
+} look_up;
+
+TSR_INLINE vf apply(const float row[2], int axis, const vf uv[2], bool is_axis_aligned) {
+    return is_axis_aligned ? row[axis] * uv[axis] : row[0] * uv[0] + row[1] * uv[1];
+}
+
+TSR_INLINE vf squared_step(const look_up *look, const vf step[2]) {
+    const vf u = apply(look->to_texels[0], 0, step, look->is_axis_aligned);
+    const vf v = apply(look->to_texels[1], 1, step, look->is_axis_aligned);
+    return u * u + v * v;
+}
+
+/* A float's bits are its logarithm, to within 0.04 of a level here, and exactly at powers of two. */
+TSR_INLINE vi level_of_detail(const look_up *look, const tsr_uv *uv) {
+    const vf squared =
+        vf_clamp(vf_max(squared_step(look, uv->along_x), squared_step(look, uv->along_y)), 1, 1e30f);
+    return ((vi)squared - (vi)vf_splat(1)) >> (23 + 1 - FRACTION_BITS);
+}
+
+/* To the range 0 to 1; for a border, to somewhere near it. */
+TSR_INLINE vf wrap(vf coordinate, tsr_wrap mode) {
+    switch (mode) {
+    case TSR_WRAP_REPEAT: return vf_at_least(coordinate - vf_floor(coordinate), 0);
+    case TSR_WRAP_MIRROR: return vf_clamp(vf_abs(coordinate - 2 * vf_floor(coordinate * 0.5f + 0.5f)), 0, 1);
+    case TSR_WRAP_BORDER: return vf_clamp(coordinate, -1, 2);
+    default: return vf_clamp(coordinate, 0, 1);
+    }
+}
+
+TSR_INLINE vi in_both_halves(vi weight) {
+    return weight | weight << 16;
+}
+
+/* `snap` is HALF in the lanes that take the nearest texel. `is_plain` rules those and borders out. */
+TSR_INLINE void locate_in_level(const look_up *look, const vf scaled_uv[2], vi level, vi snap, bool is_plain,
+                                tsr_taps *taps, int which) {
+    vf row[4];
+    if (vi_all(level == level[0])) {
+        vf_splat_row(&look->mipmap->levels[level[0]], row);
+    } else {
+        _Alignas(vi) int32_t levels[LANES];
+        vi_store(levels, level);
+        vf_load_rows(look->mipmap->levels, levels, sizeof(tsr_mip_level), row);
+    }
+    vi at[2];
+    TSR_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const vi side = (vi)row[axis];
+        /* Texel centres lie at +0.5, and the apron adds 1. */
+        at[axis] = vi_truncate(scaled_uv[axis] * vf_from_int(side)) + HALF;
+        if (is_plain) continue;
+        at[axis] = vi_min(vi_max(at[axis], (vi){0}), (side + 1) << FRACTION_BITS);
+        at[axis] = vi_select(snap > 0, (at[axis] + snap) & -ONE, at[axis]);
+    }
+    const vi stride = (vi)row[2],
+             first = (vi)row[3] + (at[1] >> FRACTION_BITS) * stride + (at[0] >> FRACTION_BITS);
+    vi_store(taps->above[which], first);
+    vi_store(taps->below[which], first + stride);
+    taps->across[which] = in_both_halves(at[0] & (ONE - 1));
+    taps->down[which] = in_both_halves(at[1] & (ONE - 1));
+}
+
+TSR_INLINE void locate(const look_up *look, const tsr_uv *uv, bool is_plain, tsr_taps *taps) {
+    const tsr_sampler *sampler = &look->sampler;
+    vf scaled_uv[2];
+    TSR_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const float *row = look->transform[axis];
+        scaled_uv[axis] =
+            ONE * wrap(apply(row, axis, uv->at, look->is_axis_aligned) + row[2], sampler->wrap[axis]);
+    }
+    const int last_level = look->mipmap->level_count - 1;
+    vi detail = level_of_detail(look, uv), snap = {0};
+    if (!is_plain) {
+        /* A hair above 1:1 is rounding, not minification. */
+        snap = vi_select(detail > 16, vi_splat(sampler->minify == TSR_FILTER_NEAREST ? HALF : 0),
+                         vi_splat(sampler->magnify == TSR_FILTER_NEAREST ? HALF : 0));
+        if (sampler->mip == TSR_MIP_NEAREST) detail = (detail + HALF) & -ONE;
+    }
+    detail = vi_min(detail, vi_splat(last_level << FRACTION_BITS));
+    const vi level = detail >> FRACTION_BITS, between = detail & (ONE - 1);
+    taps->to_second_level = in_both_halves(between);
+    locate_in_level(look, scaled_uv, level, snap, is_plain, taps, 0);
+    if (vi_any(between > 0))
+        locate_in_level(look, scaled_uv, vi_min(level + 1, vi_splat(last_level)), snap, is_plain, taps, 1);
+}
+
+void tsr_locate_taps(tsr_batch *batch, const tsr_map *map) {
+    look_up look = {.mipmap = map->texture->mipmap, .sampler = map->texture->sampler};
+    memcpy(look.transform, map->uv_transform, sizeof look.transform);
+    for (int i = 0; i < 2; i++) {
+        look.to_texels[0][i] = look.transform[0][i] * (float)look.mipmap->levels[0].width;
+        look.to_texels[1][i] = look.transform[1][i] * (float)look.mipmap->levels[0].height;
+    }
+    look.is_axis_aligned = look.transform[0][1] == 0 && look.transform[1][0] == 0;
+    const tsr_sampler *sampler = &look.sampler;
+    const bool is_plain = sampler->magnify == TSR_FILTER_LINEAR && sampler->minify == TSR_FILTER_LINEAR &&
+                          sampler->mip != TSR_MIP_NEAREST && sampler->wrap[0] != TSR_WRAP_BORDER &&
+                          sampler->wrap[1] != TSR_WRAP_BORDER;
+    const int set = map->uv_set;
+    FOR_EACH_FRAGMENTS (f, batch) {
+        if (is_plain)
+            locate(&look, &f->uv[set], true, &f->taps);
+        else
+            locate(&look, &f->uv[set], false, &f->taps);
+    }
+}

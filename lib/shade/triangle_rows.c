@@ -1,0 +1,122 @@
+/* Fetches a visible triangle's vertices and brings them into view space. */
+#include "shade/batch.h"
+
+#include <math.h>
+
+void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_space *space) {
+    const tsr_affine points = tsr_affine_multiply(&view->from_world, &draw->to_world);
+    const tsr_affine normals = tsr_affine_for_normals(&points);
+    for (int i = 0; i < 4; i++) {
+        space->points[i] = (quad){(float)points.m[0][i], (float)points.m[1][i], (float)points.m[2][i], 0};
+        if (i < 3)
+            space->normals[i] =
+                (quad){(float)normals.m[0][i], (float)normals.m[1][i], (float)normals.m[2][i], 0};
+    }
+    space->handedness = tsr_affine_determinant(&points) < 0 ? -1 : 1;
+}
+
+TSR_INLINE void store_attribute(quad rows[3], const quad corners[3]) {
+    rows[0] = corners[0];
+    rows[1] = corners[1] - corners[0];
+    rows[2] = corners[2] - corners[0];
+}
+
+TSR_INLINE void make_unit(quad vectors[4]) {
+    const quad squares = quad_dots(vectors, vectors) + 1e-37f;
+    const quad factors = 1 / quad_sqrt(squares);
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++)
+        vectors[i] *= factors[i];
+}
+
+TSR_INLINE void set_up_position(const tsr_draw_space *space, const float *positions, const size_t vertices[3],
+                                quad rows[3]) {
+    const float *first = positions + 3 * vertices[0];
+    rows[0] = quad_transform(space->points, first) + space->points[3];
+    /* Edges are taken before the transform, where small ones are still exact. */
+    TSR_UNROLL
+    for (int i = 1; i < 3; i++) {
+        const float *other = positions + 3 * vertices[i];
+        rows[i] = quad_transform(space->points,
+                                 (float[]){other[0] - first[0], other[1] - first[1], other[2] - first[2]});
+    }
+}
+
+/* Where a pixel's ray meets the triangle's plane, by Cramer's rule in homogeneous coordinates (Olano
+ * and Greer 1997). That is perspective-correct, and needs no care for corners behind the eye. */
+TSR_INLINE void set_up_weights(const tsr_view *view, const quad position[3], quad weights[3]) {
+    const quad to_homogeneous = {(float)view->zoom[0], (float)-view->zoom[1], view->orthographic ? 0 : -1, 0};
+    const quad origin = position[0] * to_homogeneous + (quad){0, 0, view->orthographic, 0};
+    const quad edge1 = position[1] * to_homogeneous, edge2 = position[2] * to_homogeneous;
+    weights[0] = quad_cross(edge2, origin);
+    weights[1] = quad_cross(origin, edge1);
+    weights[2] = quad_cross(edge1, edge2);
+}
+
+TSR_INLINE void set_up_normals(const tsr_draw_space *space, const float *normals, const size_t vertices[3],
+                               float side, tsr_triangle_rows *rows) {
+    quad unit[4];
+    unit[3] = quad_cross(rows->position[1], rows->position[2]) * (side * space->handedness);
+    TSR_UNROLL
+    for (int i = 0; i < 3; i++)
+        unit[i] = normals ? quad_transform(space->normals, normals + 3 * vertices[i]) * side : unit[3];
+    make_unit(unit);
+    store_attribute(rows->normal, unit);
+    rows->face_normal = unit[3];
+}
+
+/* A coarse mesh shadows itself in facets where light grazes it. Looking shadows up from the curved
+ * surface that the normals imply cures that (Hanika 2021, "Hacking the Shadow Terminator"). */
+TSR_INLINE void set_up_bulge(tsr_triangle_rows *rows) {
+    const quad *p = rows->position, *n = rows->normal;
+    const quad bulge =
+        quad_dots((quad[]){p[1], p[2], p[2] - p[1], {0}}, (quad[]){n[1], n[2], n[2] - n[1], {0}});
+    rows->bulge = (quad)((quad_int)bulge & (bulge > 0));
+}
+
+TSR_INLINE void set_up_tangents(const tsr_draw_space *space, const float *tangents, const size_t vertices[3],
+                                float side, quad rows[3]) {
+    quad unit[4] = {0};
+    if (tangents) {
+        TSR_UNROLL
+        for (int i = 0; i < 3; i++)
+            unit[i] = quad_transform(space->points, tangents + 4 * vertices[i]) * side;
+        make_unit(unit);
+    }
+    store_attribute(rows, unit);
+    if (tangents) rows[0][3] = (tangents[4 * vertices[0] + 3] < 0 ? -side : side) * space->handedness;
+}
+
+TSR_INLINE void set_up_uv(const float *uvs, const size_t vertices[3], quad rows[2]) {
+    TSR_UNROLL
+    for (size_t axis = 0; axis < 2; axis++) {
+        rows[axis] = (quad){0};
+        if (!uvs) continue;
+        const float first = uvs[2 * vertices[0] + axis];
+        rows[axis] =
+            (quad){first, uvs[2 * vertices[1] + axis] - first, uvs[2 * vertices[2] + axis] - first, 0};
+    }
+}
+
+void tsr_set_up_triangle(const tsr_batch *batch, const tsr_draw_space *space, tsr_tile_triangle triangle,
+                         tsr_triangle_rows *rows) {
+    const tsr_geometry *geometry = batch->tile->draws.items[triangle.draw]->geometry;
+    const uint32_t *indices = geometry->indices + 3 * (size_t)triangle.primitive;
+    const size_t vertices[3] = {indices[0], indices[1], indices[2]};
+    const float side = triangle.shows_back ? -1 : 1;
+    const unsigned needs = batch->needs;
+    set_up_position(space, geometry->positions, vertices, rows->position);
+    set_up_weights(&batch->tile->job->view, rows->position, rows->weights);
+    if (needs & NEEDS_NORMAL) set_up_normals(space, geometry->normals, vertices, side, rows);
+    if (needs & NEEDS_SHADOW_POINT) set_up_bulge(rows);
+    if (needs & NEEDS_TANGENT) set_up_tangents(space, geometry->tangents, vertices, side, rows->tangent);
+    TSR_UNROLL
+    for (int set = 0; set < TSR_UV_SETS; set++)
+        if (needs & NEEDS_UV << set) set_up_uv(geometry->uvs[set], vertices, rows->uv[set]);
+    if (needs & NEEDS_COLOR) {
+        quad colors[3];
+        for (int i = 0; i < 3; i++)
+            memcpy(&colors[i], geometry->colors + 4 * vertices[i], sizeof(quad));
+        store_attribute(rows->color, colors);
+    }
+}
