@@ -1,4 +1,5 @@
 #include "base/limit.h"
+#include "geometry/topology.h"
 #include "import/gltf/accessor.h"
 #include "import/gltf/objects.h"
 
@@ -65,11 +66,9 @@ static bool read_recipe(const gltf_document *document, const cJSON *json, recipe
     return true;
 }
 
-/* Which of the primitive's vertices stands at a corner of a triangle. */
-static uint32_t corner_element(size_t mode, uint32_t triangle, uint32_t corner) {
-    if (mode == MODE_TRIANGLES) return 3 * triangle + corner;
-    if (mode == MODE_TRIANGLE_FAN) return corner == 2 ? 0 : triangle + corner + 1;
-    return triangle + (triangle % 2 && corner ? 3 - corner : corner);
+static tsr_topology topology_of(const recipe *from) {
+    if (from->mode == MODE_TRIANGLES) return TSR_TRIANGLE_LIST;
+    return from->mode == MODE_TRIANGLE_FAN ? TSR_TRIANGLE_FAN : TSR_TRIANGLE_STRIP;
 }
 
 static bool read_indices(const gltf_document *document, const cJSON *json, const recipe *from,
@@ -79,9 +78,10 @@ static bool read_indices(const gltf_document *document, const cJSON *json, const
         tsr_arena_adopt(&document->model->arena, tsr_alloc(geometry->primitive_count, 3 * sizeof *out));
     if (!out) return gltf_fail_memory(document);
     geometry->indices = out;
+    const tsr_topology topology = topology_of(from);
     for (uint32_t triangle = 0; triangle < geometry->primitive_count; triangle++) {
         for (uint32_t corner = 0; corner < 3; corner++, out++) {
-            const uint32_t element = corner_element(from->mode, triangle, corner);
+            const uint32_t element = (uint32_t)tsr_topology_place(topology, triangle, corner);
             *out = from->indices ? tsr_gltf_read_index(from->indices, element) : element;
             if (*out >= vertex_count)
                 return gltf_invalid(document, tsr_gltf_at(json, "indices"),
@@ -162,7 +162,7 @@ static bool find_geometry(gltf_document *document, const cJSON *json, const reci
         *geometry = order->geometry->geometry;
         return true;
     }
-    const uint32_t triangle_count = from->mode == MODE_TRIANGLES ? order->count / 3 : order->count - 2;
+    const uint32_t triangle_count = (uint32_t)tsr_topology_triangles(topology_of(from), order->count);
     if (triangle_count > TSR_MAX_PRIMITIVES)
         return gltf_fail(document, json, TSR_ERR_LIMIT, "more than %d triangles", TSR_MAX_PRIMITIVES);
     *geometry = tsr_arena_alloc(&document->model->arena, 1, sizeof **geometry);

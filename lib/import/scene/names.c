@@ -90,7 +90,7 @@ const char *tsr_guess_advice(tsr_guess *guess) {
         snprintf(guess->advice, sizeof guess->advice, "did you mean \"%s\"?", guess->nearest);
     else if (guess->options[0] || guess->has_more)
         snprintf(guess->advice, sizeof guess->advice, "expected %s%s%s",
-                 strchr(guess->options, ',') ? "one of " : "", guess->options,
+                 strstr(guess->options, "\", \"") ? "one of " : "", guess->options,
                  guess->has_more ? ", ..." : "");
     else
         return "the scene has none";

@@ -60,6 +60,7 @@ typedef struct tsr_field {
         offsetof(type, member), sizeof(((type *)0)->member), _Generic(((type *)0)->member, float: true, float *: true, default: false) \
     }
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows are written in this order. */
 typedef struct tsr_key {
     const char *name;
     tsr_key_type type;
