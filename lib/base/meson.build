@@ -5,5 +5,6 @@ library_sources += files(
   'linear.c',
   'maths.c',
   'memory.c',
+  'names.c',
   'writer.c',
 )

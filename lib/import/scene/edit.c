@@ -1,6 +1,6 @@
 /* Applying an edit such as lights.sun.intensity=2 to a scene's JSON. */
+#include "base/names.h"
 #include "import/scene/document.h"
-#include "import/scene/names.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,7 +8,6 @@ library_sources += files(
   'light.c',
   'material.c',
   'mesh.c',
-  'names.c',
   'node.c',
   'object.c',
   'output.c',

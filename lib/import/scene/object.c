@@ -1,5 +1,5 @@
 /* Reading a JSON object by its section's table. */
-#include "import/scene/names.h"
+#include "base/names.h"
 #include "import/scene/schema.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TSR_IMPORT_SCENE_READER_H
 #define TSR_IMPORT_SCENE_READER_H
 
-#include "import/scene/names.h"
+#include "base/names.h"
 #include "import/scene/schema.h"
 #include "scene/scene.h"
 

@@ -1,6 +1,6 @@
 /* Checking one JSON value against its key, and storing it. */
 #include "base/maths.h"
-#include "import/scene/names.h"
+#include "base/names.h"
 #include "import/scene/schema.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "import/scene/names.h"
+#include "base/names.h"
 
 #include "base/maths.h"
 

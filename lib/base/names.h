@@ -1,8 +1,10 @@
 /* Finding things by name, and suggesting a name when there is none. */
-#ifndef TSR_IMPORT_SCENE_NAMES_H
-#define TSR_IMPORT_SCENE_NAMES_H
+#ifndef TSR_BASE_NAMES_H
+#define TSR_BASE_NAMES_H
 
 #include "base/arena.h"
+
+#include <tessera/guess.h>
 
 typedef struct tsr_name {
     const char *text;
@@ -29,20 +31,6 @@ tsr_name *tsr_names_find(const tsr_names *names, const char *text);
 
 void tsr_names_free(tsr_names *names);
 
-/* Collects the names that could have been meant. Set `wrong` and zero the rest. */
-typedef struct tsr_guess {
-    const char *wrong;
-    const char *nearest; /* NULL while none is near enough to be a slip */
-    size_t distance;
-    char options[400];
-    bool has_more;
-    char advice[480];
-} tsr_guess;
-
-void tsr_guess_consider(tsr_guess *guess, const char *name);
 void tsr_guess_consider_all(tsr_guess *guess, const tsr_names *names);
-
-/* The end of a message: the nearest name, or else the options. It lives in `guess`. */
-const char *tsr_guess_advice(tsr_guess *guess);
 
 #endif
