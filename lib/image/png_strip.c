@@ -11,8 +11,8 @@ enum {
     FILTER_SUB = 1,
     BYTES_BEFORE_IDAT = 8 + 25, /* the signature and IHDR */
     BYTES_AFTER_IDAT = 12,      /* IEND */
-    /* Rows that deflate cannot shrink are stored, at 5 more bytes for each 64 KiB. */
-    BUFFER_BYTES = TSR_PNG_STRIP_BYTES + 1024,
+    LEAD_IN_BYTES = 12,
+    BUFFER_BYTES = TSR_PNG_STRIP_BYTES * 5 / 4, /* with room for rows that deflate makes longer */
 };
 
 struct tsr_png_workspace {
@@ -36,23 +36,31 @@ static void *take_from_heap(size_t size) {
     return block;
 }
 
+/* Ends on a byte boundary. */
+static bool deflate_more(struct isal_zstream *stream, int size, bool is_last) {
+    stream->avail_in = (uint32_t)size;
+    stream->flush = SYNC_FLUSH;
+    stream->end_of_stream = is_last;
+    return isal_deflate(stream) == COMP_OK && stream->avail_out > 0;
+}
+
 static uint8_t *deflate_rows(uint8_t *rows, int size, int *deflated_size) {
     static const uint8_t zlib_header[] = {0x78, 0x01}; /* RFC 1950: deflate, 32 KiB window, fastest */
     const size_t header_size = active->strip->is_first ? sizeof zlib_header : 0;
     memcpy(active->deflated, zlib_header, header_size);
 
     struct isal_zstream *stream = &active->stream;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = active->level_buffer;
     stream->level_buf_size = sizeof active->level_buffer;
-    stream->flush = FULL_FLUSH;
-    stream->end_of_stream = active->strip->is_last;
     stream->next_in = rows;
-    stream->avail_in = (uint32_t)size;
     stream->next_out = active->deflated + header_size;
     stream->avail_out = (uint32_t)(sizeof active->deflated - header_size);
-    if (isal_deflate_stateless(stream) != COMP_OK) return NULL;
+    /* When ISA-L 2.30's main loop starts a stream, it hashes the stream's address in place of the
+     * third byte, so its output varies from run to run. A start too short for that loop avoids it. */
+    if (size > LEAD_IN_BYTES && !deflate_more(stream, LEAD_IN_BYTES, false)) return NULL;
+    if (!deflate_more(stream, size - (int)stream->total_in, active->strip->is_last)) return NULL;
 
     active->piece->adler = isal_adler32(1, rows, (uint64_t)size);
     active->piece->filtered_size = (size_t)size;
