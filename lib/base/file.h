@@ -12,6 +12,8 @@ typedef struct tsr_bytes {
     size_t size;
 } tsr_bytes;
 
+typedef TSR_LIST(const char *) tsr_path_list;
+
 /* Reads a regular file into `arena`, with a NUL after its last byte. The message names the file. */
 bool tsr_file_read(const char *path, tsr_arena *arena, tsr_bytes *contents, tsr_error *err);
 

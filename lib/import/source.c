@@ -5,11 +5,18 @@
 /* A model nearer to zero than this many times its size keeps its own coordinates. */
 enum { NEAR_ZERO = 16 };
 
+bool tsr_source_read(const tsr_source *source, const char *path, tsr_arena *arena, tsr_bytes *contents,
+                     tsr_error *err) {
+    const char *kept = tsr_arena_text(&source->model->arena, path);
+    if (!kept || !TSR_LIST_PUSH(&source->model->files, kept)) return tsr_fail_memory(err);
+    return tsr_file_read(path, arena, contents, err);
+}
+
 bool tsr_source_read_asset(const tsr_source *source, const char *name, tsr_arena *arena, const char **path,
                            tsr_bytes *contents, tsr_error *err) {
     const char *folder = tsr_path_folder(source->scratch, source->path);
     *path = folder ? tsr_path_join(arena, folder, name) : NULL;
-    return *path ? tsr_file_read(*path, arena, contents, err) : tsr_fail_memory(err);
+    return *path ? tsr_source_read(source, *path, arena, contents, err) : tsr_fail_memory(err);
 }
 
 static tsr_vec3 choose_origin(const double *positions, size_t vertex_count) {

@@ -9,7 +9,12 @@ typedef struct tsr_source {
     tsr_bytes contents; /* in `scratch` */
     const tsr_model_options *options;
     tsr_arena *scratch; /* released when the reader returns, or sooner by the reader */
+    tsr_model *model;   /* lists the files read */
 } tsr_source;
+
+/* Reads the file at `path` into `arena`, and lists it among the model's files. */
+bool tsr_source_read(const tsr_source *source, const char *path, tsr_arena *arena, tsr_bytes *contents,
+                     tsr_error *err);
 
 /* Reads a file that the model names, relative to the model's folder, into `arena`, which also holds
  * the path that it was found at. Readers open no file in any other way. */

@@ -28,7 +28,9 @@ tsr_scene *tsr_scene_create(void) {
 
 void tsr_model_free(tsr_model *model) {
     tsr_graph_free(&model->graph);
+    tsr_free(model->files.items);
     tsr_arena_free(&model->arena);
+    *model = (tsr_model){0};
 }
 
 void tsr_scene_free(tsr_scene *scene) {
@@ -43,6 +45,7 @@ void tsr_scene_free(tsr_scene *scene) {
         tsr_model_free(scene->models.items[i]);
     tsr_free(scene->models.items);
     tsr_graph_free(&scene->graph);
+    tsr_free(scene->files.items);
     tsr_arena_free(&scene->arena);
     tsr_free(scene);
 }

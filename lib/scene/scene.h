@@ -10,6 +10,7 @@
 typedef struct tsr_model {
     tsr_arena arena; /* owns all that the graph points to */
     tsr_graph graph;
+    tsr_path_list files; /* all that were read for it */
 } tsr_model;
 
 typedef struct tsr_output {
@@ -41,6 +42,7 @@ typedef struct tsr_prepared {
 struct tsr_scene {
     tsr_arena arena;              /* owns all that the graph points to, other than the models' data */
     TSR_LIST(tsr_model *) models; /* the structs live in `arena` */
+    tsr_path_list files;          /* those that the scene file names, other than models */
     tsr_graph graph;
     int camera;         /* index into graph.cameras, or TSR_NONE for automatic framing */
     bool studio_lights; /* adds the default lights, which move with the camera */

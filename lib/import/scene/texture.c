@@ -34,6 +34,7 @@ static bool read_file(tsr_reader *reader, const cJSON *name, const char *path, t
         return true;
     }
     file->item = &texture->file;
+    if (!TSR_LIST_PUSH(&reader->scene->files, texture->name)) return tsr_fail_memory(reader->err);
     return tsr_file_read(path, &reader->scene->arena, &texture->file, reader->err) ||
            tsr_fail_within(reader->document, name);
 }
