@@ -21,4 +21,6 @@ add_project_arguments(
 
 subdir('lib')
 subdir('cmd')
+# Made here, so that it is build/tessera.
+tessera = executable('tessera', command_sources, dependencies: tessera_dependency, install: true)
 subdir('tests')

@@ -1,0 +1,9 @@
+command_sources = files(
+  'arguments.c',
+  'batch.c',
+  'batch_options.c',
+  'check.c',
+  'main.c',
+  'render.c',
+  'text.c',
+)

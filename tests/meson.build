@@ -11,6 +11,8 @@ subdir('base')
 subdir('image')
 subdir('geometry')
 subdir('import')
+subdir('compare')
+subdir('cli')
 
 foreach name, source : test_programs
   test(
@@ -22,6 +24,7 @@ foreach name, source : test_programs
       dependencies: [tessera_dependency, cmocka],
       link_with: test_support,
     ),
+    depends: tessera,
     timeout: 300,
   )
 endforeach

@@ -18,6 +18,7 @@ enum {
     TSR_MAX_UNSTORED_ELEMENTS = 1 << 24, /* of a glTF accessor with no buffer view */
     TSR_MAX_SEGMENTS = 1024,             /* around a built-in shape */
     TSR_MAX_THREADS = 1024,
+    TSR_MAX_PIPED_BYTES = 256 << 20, /* of a scene on standard input */
 };
 
 #endif

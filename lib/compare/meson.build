@@ -1,0 +1,4 @@
+library_sources += files(
+  'exact.c',
+  'goldens.c',
+)

@@ -1,7 +1,11 @@
 library_sources += files(
+  'destination.c',
+  'inputs.c',
   'isa.c',
+  'layout.c',
   'pass.c',
   'renderer.c',
+  'sequence.c',
   'shadow_fit.c',
 )
 

@@ -2,8 +2,13 @@
 #ifndef TESSERA_TESSERA_H
 #define TESSERA_TESSERA_H
 
+#include <tessera/destination.h>
 #include <tessera/error.h>
+#include <tessera/goldens.h>
+#include <tessera/guess.h>
 #include <tessera/image.h>
+#include <tessera/inputs.h>
+#include <tessera/job.h>
 #include <tessera/render.h>
 #include <tessera/scene.h>
 

@@ -1,0 +1,118 @@
+#include "arguments.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tessera/guess.h>
+
+static const option help_option = {"--help", NULL, "Show this help", .short_name = "-h"};
+
+bool is_help_option(const char *word) {
+    return strcmp(word, help_option.name) == 0 || strcmp(word, help_option.short_name) == 0;
+}
+
+static void print_option(const option *o) {
+    const char *names = o->short_name ? lasting_text("%s, %s", o->short_name, o->name) : o->name;
+    printf("  %-28s%s\n", lasting_text("%s %s", names, o->value_name ? o->value_name : ""), o->help);
+}
+
+static void print_help(const command *self, const option_group *groups) {
+    printf("Examples:\n%s\nUsage: tessera %s %s [OPTIONS]\n\n%s", self->examples, self->name, self->operands,
+           self->description);
+    for (const option_group *group = groups; group->title; group++) {
+        printf("\n%s:\n", group->title);
+        for (const option *o = group->options; o->name; o++)
+            print_option(o);
+    }
+    print_option(&help_option);
+}
+
+/* Also finds a value that is part of the word, as in --output=a.png and -oa.png. */
+static bool matches(const option *o, const char *word, const char **value) {
+    const size_t length = strlen(o->name);
+    if (strncmp(word, o->name, length) == 0 && (!word[length] || word[length] == '='))
+        *value = word[length] ? word + length + 1 : NULL;
+    else if (o->short_name && word[1] == o->short_name[1])
+        *value = word[2] ? word + 2 : NULL;
+    else
+        return false;
+    return true;
+}
+
+static bool reject_unknown(const command *self, const option_group *groups, const char *word) {
+    tsr_guess guess = {.wrong = lasting_text("%.*s", (int)strcspn(word, "="), word)};
+    tsr_guess_consider(&guess, help_option.name);
+    for (const option_group *group = groups; group->title; group++)
+        for (const option *o = group->options; o->name; o++)
+            tsr_guess_consider(&guess, o->name);
+    print_error("unknown option \"%s\"; %s", guess.wrong,
+                guess.nearest ? tsr_guess_advice(&guess) : lasting_text("see tessera %s --help", self->name));
+    return false;
+}
+
+/* `*next` is the word after the option, and moves on if that is its value. */
+static bool apply_option(argument given, void *settings, char ***next) {
+    const option *o = given.option;
+    if (!o->value_name && given.value) return reject(given, "this option takes no value");
+    if (o->value_name && !given.value && **next && strncmp(**next, "--", 2) != 0) given.value = *(*next)++;
+    if (!o->value_name || (given.value && given.value[0])) return o->apply(settings, given);
+    print_error("%s needs a value: %s %s", o->name, o->name, o->value_name);
+    return false;
+}
+
+static bool read_option(const command *self, const option_group *groups, const char *word, char ***next) {
+    const char *value;
+    for (const option_group *group = groups; group->title; group++)
+        for (const option *o = group->options; o->name; o++)
+            if (matches(o, word, &value)) return apply_option((argument){o, value}, group->settings, next);
+    return reject_unknown(self, groups, word);
+}
+
+bool read_arguments(const command *self, const option_group *groups, int count, char **words,
+                    operand_list *operands, exit_status *status) {
+    *operands = (operand_list){lasting_memory((size_t)count, sizeof *operands->items)};
+    *status = STATUS_TROUBLE;
+    bool options_ended = false;
+    while (*words) {
+        const char *word = *words++;
+        if (options_ended || word[0] != '-' || !word[1]) {
+            operands->items[operands->count++] = word;
+        } else if (strcmp(word, "--") == 0) {
+            options_ended = true;
+        } else if (is_help_option(word)) {
+            print_help(self, groups);
+            *status = STATUS_OK;
+            return false;
+        } else if (!read_option(self, groups, word, &words)) {
+            return false;
+        }
+    }
+    if (!operands->count)
+        print_error("%s needs %s; see tessera %s --help", self->name, self->operands, self->name);
+    return operands->count > 0;
+}
+
+bool reject(argument given, const char *advice) {
+    print_error("%s %s: %s", given.option->name, given.value, advice);
+    return false;
+}
+
+bool take_number(const char **text, int *number) {
+    if (!isdigit((unsigned char)**text)) return false;
+    char *end;
+    const long long value = strtoll(*text, &end, 10);
+    if (value > INT_MAX) return false;
+    *text = end;
+    *number = (int)value;
+    return true;
+}
+
+bool choose(argument given, const char *(*name_of)(int), int count, int *choice) {
+    tsr_guess guess = {.wrong = given.value};
+    for (*choice = 0; *choice < count; ++*choice) {
+        if (strcmp(given.value, name_of(*choice)) == 0) return true;
+        tsr_guess_consider(&guess, name_of(*choice));
+    }
+    return reject(given, tsr_guess_advice(&guess));
+}

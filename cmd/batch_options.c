@@ -1,0 +1,100 @@
+/* A scene option is an edit of the scene, so the library judges its value. */
+#include "batch.h"
+
+#include <string.h>
+
+static bool add_edit(batch *work, argument given, const char *path, const char *value) {
+    work->edits[work->edit_count++] =
+        (tsr_edit){path, value, lasting_text("%s %s", given.option->name, given.value)};
+    return true;
+}
+
+static bool edit_value(void *work, argument given) {
+    return add_edit(work, given, given.option->scene_path, given.value);
+}
+
+/* Quoted, because a name such as 2 or null would pass for JSON. */
+static bool edit_name(void *work, argument given) {
+    char *escaped = lasting_memory(strlen(given.value) + 1, 2), *end = escaped;
+    for (const char *c = given.value; *c; c++) {
+        if (*c == '"' || *c == '\\') *end++ = '\\';
+        *end++ = *c;
+    }
+    return add_edit(work, given, given.option->scene_path, lasting_text("\"%s\"", escaped));
+}
+
+/* Moves past the next character if it is one of `marks`. */
+static bool take_mark(const char **text, const char *marks) {
+    const bool found = **text && strchr(marks, **text);
+    *text += found;
+    return found;
+}
+
+static bool edit_size(void *work, argument given) {
+    const char *rest = given.value;
+    int width, height;
+    if (!take_number(&rest, &width) || !take_mark(&rest, "xX") || !take_number(&rest, &height) || *rest)
+        return reject(given, "expected a width and a height, such as 1920x1080");
+    return add_edit(work, given, "output.width", lasting_text("%d", width)) &&
+           add_edit(work, given, "output.height", lasting_text("%d", height));
+}
+
+static bool edit_anything(void *work, argument given) {
+    const char *equals = strchr(given.value, '=');
+    if (!equals) return reject(given, "expected PATH=VALUE, such as lights.sun.intensity=2");
+    return add_edit(work, given, lasting_text("%.*s", (int)(equals - given.value), given.value), equals + 1);
+}
+
+const option scene_options[] = {
+    {"--size", "WxH", "Width and height in pixels", edit_size},
+    {"--msaa", "N", "Samples per pixel: 1, 2, 4, 8 or 16", edit_value, .scene_path = "output.msaa"},
+    {"--supersample", "N", "Shade N x N points in each pixel", edit_value,
+     .scene_path = "output.supersample"},
+    {"--background", "COLOR", "'#rrggbb', '[r, g, b]' or transparent", edit_value,
+     .scene_path = "output.background"},
+    {"--camera", "NAME", "The camera to look through", edit_name, .scene_path = "camera"},
+    {"--set", "PATH=VALUE", "Any value, such as lights.sun.intensity=2", edit_anything},
+    {0},
+};
+
+static bool set_frames(void *work, argument given) {
+    const char *rest = given.value;
+    tsr_frame_range range = {.last = TSR_LAST_FRAME, .step = 1};
+    bool ok = take_number(&rest, &range.first);
+    if (!take_mark(&rest, ":"))
+        range.last = range.first;
+    else if (*rest && *rest != ':')
+        ok = ok && take_number(&rest, &range.last);
+    if (take_mark(&rest, ":")) ok = ok && take_number(&rest, &range.step);
+    if (!ok || *rest) return reject(given, "expected FIRST:LAST or FIRST:LAST:STEP, such as 0:59");
+    if (range.last != TSR_LAST_FRAME && range.last < range.first)
+        return reject(given, "LAST is before FIRST");
+    if (range.step == 0) return reject(given, "STEP must be at least 1");
+    ((batch *)work)->frames = range;
+    return true;
+}
+
+static bool set_threads(void *work, argument given) {
+    const char *rest = given.value;
+    int *threads = &((batch *)work)->render.threads;
+    return (take_number(&rest, threads) && !*rest && *threads > 0) ||
+           reject(given, "expected a whole number, at least 1");
+}
+
+static const char *isa_name(int isa) {
+    return tsr_isa_name((tsr_isa)isa);
+}
+
+static bool set_isa(void *work, argument given) {
+    int isa;
+    if (!choose(given, isa_name, TSR_ISA_COUNT, &isa)) return false;
+    ((batch *)work)->render.isa = (tsr_isa)isa;
+    return tsr_isa_available((tsr_isa)isa) || reject(given, "this processor or build does not have it");
+}
+
+const option work_options[] = {
+    {"--frames", "FIRST:LAST[:STEP]", "Only these frames, from 0; LAST is included", set_frames},
+    {"--threads", "N", "Default: every core that the process may use", set_threads},
+    {"--isa", "NAME", "generic, avx2, avx512 or neon; default: the best", set_isa},
+    {0},
+};

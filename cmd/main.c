@@ -1,0 +1,67 @@
+#include "arguments.h"
+
+#include <signal.h>
+#include <string.h>
+#include <tessera/guess.h>
+
+static const command *const commands[] = {&render_command, &check_command, NULL};
+
+static void print_help(FILE *stream) {
+    fputs("Examples:\n"
+          "  tessera render scene.json -o picture.png\n"
+          "  tessera render models/ -o thumbs/\n"
+          "  tessera check scenes/ --golden golden/\n"
+          "\n"
+          "Usage: tessera COMMAND ARGUMENTS...\n"
+          "\n"
+          "Commands:\n",
+          stream);
+    for (const command *const *c = commands; *c; c++)
+        fprintf(stream, "  %-12s%s\n", (*c)->name, (*c)->summary);
+    fputs("\n"
+          "Options:\n"
+          "  -h, --help  Show this help, or after a command, its own\n"
+          "  --version   Show the version\n"
+          "\n"
+          "Exit status: 0 if all is well; 1 if pictures differ or a golden is missing;\n"
+          "2 for bad usage, bad input or a failed write.\n",
+          stream);
+}
+
+static exit_status run_command(const char *name, int count, char **words) {
+    tsr_guess guess = {.wrong = name};
+    for (const command *const *c = commands; *c; c++) {
+        if (strcmp(name, (*c)->name) == 0) return (*c)->run(count, words);
+        tsr_guess_consider(&guess, (*c)->name);
+    }
+    tsr_guess_consider(&guess, "--help");
+    tsr_guess_consider(&guess, "--version");
+    print_error("unknown command \"%s\"; %s", name, tsr_guess_advice(&guess));
+    return STATUS_TROUBLE;
+}
+
+static exit_status run(int count, char **words) {
+    if (count < 1) {
+        print_help(stderr);
+        return STATUS_TROUBLE;
+    }
+    const bool is_help = strcmp(words[0], "help") == 0;
+    if (is_help && count > 1) return run_command(words[1], 1, (char *[]){"--help", NULL});
+    if (is_help || is_help_option(words[0]))
+        print_help(stdout);
+    else if (strcmp(words[0], "--version") == 0)
+        puts("tessera " TSR_VERSION);
+    else
+        return run_command(words[0], count - 1, words + 1);
+    return STATUS_OK;
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe and a limit on file size are failed writes like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    const exit_status status = run(argc - 1, argv + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return (int)status;
+    print_error("standard output: cannot write");
+    return STATUS_TROUBLE;
+}

@@ -1,0 +1,19 @@
+/* Making and printing text. */
+#ifndef CMD_TEXT_H
+#define CMD_TEXT_H
+
+#include <stdio.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Zeroed memory and formatted text that last until the program ends. They end it if memory runs out. */
+void *lasting_memory(size_t count, size_t item_size);
+const char *lasting_text(const char *format, ...) PRINTF_LIKE(1);
+
+/* Control characters become '?', so that a file's name cannot drive a terminal or forge a line. */
+void print_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+
+/* A line on standard error, after the program's name. */
+#define print_error(...) print_line(stderr, "tessera: " __VA_ARGS__)
+
+#endif

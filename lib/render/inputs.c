@@ -1,0 +1,147 @@
+#include "base/file.h"
+#include "base/limit.h"
+#include "import/model.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <tessera/inputs.h>
+#include <unistd.h>
+
+typedef struct tsr_inputs_storage {
+    tsr_arena arena;
+    TSR_LIST(tsr_input) list;
+} storage;
+
+typedef bool path_test(const char *path);
+
+static bool ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && strcasecmp(text + length - ending_length, ending) == 0;
+}
+
+static bool is_scene_path(const char *path) {
+    return ends_with(path, ".json") && !ends_with(path, ".schema.json");
+}
+
+/* The helpers below are false only when memory runs out. `tail` is the part of the path to name
+ * the input after. */
+static bool add_input(storage *found, const char *path, const char *tail) {
+    const tsr_input input = {
+        .path = tsr_arena_text(&found->arena, path),
+        .name = tsr_arena_format(&found->arena, "%.*s", (int)(tsr_path_extension(tail) - tail), tail),
+    };
+    return input.path && input.name && TSR_LIST_PUSH(&found->list, input);
+}
+
+static bool add_problem(storage *found, const char *path, const char *what, const char *cause) {
+    tsr_error *problem = tsr_arena_alloc(&found->arena, 1, sizeof *problem);
+    const char *kept = tsr_arena_text(&found->arena, path);
+    if (!problem || !kept) return false;
+    tsr_error_set(problem, TSR_ERR_IO, "%s: %s: %s", path, what, cause);
+    return TSR_LIST_PUSH(&found->list, (tsr_input){.path = kept, .name = kept, .problem = problem});
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool visit(storage *found, FTS *walk, FTSENT *entry, size_t folder_length, path_test *is_wanted) {
+    if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+        fts_set(walk, entry, FTS_SKIP);
+        return true;
+    }
+    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+        return add_problem(found, entry->fts_path, "cannot search", strerror(entry->fts_errno));
+    /* A broken link is kept, so that it fails instead of going unnoticed. */
+    const bool is_file = entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE;
+    if (!is_file || !is_wanted(entry->fts_name)) return true;
+    const char *tail = entry->fts_path + folder_length;
+    return add_input(found, entry->fts_path, tail + strspn(tail, "/"));
+}
+
+static bool search(storage *found, const char *folder, path_test *is_wanted) {
+    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL, compare_names);
+    if (!walk) return add_problem(found, folder, "cannot search", strerror(errno));
+    bool ok = true;
+    for (FTSENT *entry; ok && (entry = fts_read(walk));)
+        ok = visit(found, walk, entry, strlen(folder), is_wanted);
+    if (ok && errno) ok = add_problem(found, folder, "cannot search", strerror(errno));
+    fts_close(walk);
+    return ok;
+}
+
+static bool has_file_from(const storage *found, size_t first) {
+    for (size_t i = first; i < found->list.count; i++)
+        if (!found->list.items[i].problem) return true;
+    return false;
+}
+
+static bool add_folder(storage *found, const char *folder) {
+    const size_t first = found->list.count;
+    if (!search(found, folder, is_scene_path)) return false;
+    if (has_file_from(found, first)) return true;
+    found->list.count = first;
+    if (!search(found, folder, tsr_is_model_path)) return false;
+    return found->list.count > first ||
+           add_problem(found, folder, "nothing to render", "the folder holds no scene file or model");
+}
+
+static bool add_path(storage *found, const char *path) {
+    if (strcmp(path, "-") == 0) return add_input(found, path, "stdin");
+    struct stat status;
+    if (stat(path, &status)) return add_problem(found, path, "cannot read", strerror(errno));
+    return S_ISDIR(status.st_mode) ? add_folder(found, path) : add_input(found, path, tsr_path_name(path));
+}
+
+bool tsr_inputs_find(const char *const *paths, size_t path_count, tsr_inputs *inputs, tsr_error *err) {
+    storage *found = tsr_alloc_zeroed(1, sizeof *found);
+    *inputs = (tsr_inputs){.storage = found};
+    if (!found) return tsr_fail_memory(err);
+    for (size_t i = 0; i < path_count; i++)
+        if (!add_path(found, paths[i])) return tsr_fail_memory(err);
+    inputs->items = found->list.items;
+    inputs->count = found->list.count;
+    return true;
+}
+
+void tsr_inputs_free(tsr_inputs *inputs) {
+    if (inputs->storage) {
+        tsr_arena_free(&inputs->storage->arena);
+        tsr_free(inputs->storage->list.items);
+        tsr_free(inputs->storage);
+    }
+    *inputs = (tsr_inputs){0};
+}
+
+typedef TSR_LIST(char) text;
+
+static bool read_standard_input(text *contents, tsr_error *err) {
+    enum { READ_SIZE = 1 << 16 };
+    while (contents->count <= TSR_MAX_PIPED_BYTES) {
+        if (!TSR_LIST_RESERVE(contents, contents->count + READ_SIZE)) return tsr_fail_memory(err);
+        const ssize_t count = read(STDIN_FILENO, contents->items + contents->count, READ_SIZE);
+        if (count == 0) return true;
+        if (count > 0) contents->count += (size_t)count;
+        if (count < 0 && errno != EINTR)
+            return tsr_fail(err, TSR_ERR_IO, "standard input: cannot read: %s", strerror(errno));
+    }
+    return tsr_fail(err, TSR_ERR_LIMIT, "standard input: longer than %d MiB", TSR_MAX_PIPED_BYTES >> 20);
+}
+
+tsr_scene *tsr_input_load(const tsr_input *input, const tsr_load_options *options, tsr_error *err) {
+    if (input->problem) {
+        *err = *input->problem;
+        return NULL;
+    }
+    if (strcmp(input->path, "-") != 0) return tsr_scene_load(input->path, options, err);
+    text contents = {0};
+    tsr_scene *scene =
+        read_standard_input(&contents, err)
+            ? tsr_scene_parse(contents.items, contents.count, "standard input", "", options, err)
+            : NULL;
+    tsr_free(contents.items);
+    return scene;
+}

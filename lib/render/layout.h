@@ -1,0 +1,40 @@
+/* Which file each frame of each input goes to, and which files must not be replaced. */
+#ifndef TSR_RENDER_LAYOUT_H
+#define TSR_RENDER_LAYOUT_H
+
+#include "base/names.h"
+
+#include <limits.h>
+#include <tessera/job.h>
+
+/* Zeroed, a layout is ready for one of the first two functions. Only tsr_layout_path() may be
+ * called from several threads at once. */
+typedef struct tsr_layout {
+    tsr_arena arena;
+    const char *still, *sequence; /* patterns, for scenes of one frame and of several */
+    bool has_name, has_frame;     /* whether `sequence` has {name} and {frame} */
+    tsr_names sources;            /* the files that jobs are made from */
+} tsr_layout;
+
+/* NAME.EXTENSION in `folder`, and for a sequence NAME/0000.EXTENSION onward if `file_per_frame`. */
+bool tsr_layout_folder(tsr_layout *layout, const char *folder, const char *extension, bool file_per_frame,
+                       tsr_error *err);
+
+/* The same for a folder that exists or ends in '/'. Anything else is the pattern of a file's path,
+ * in which "{{" stands for a brace. */
+bool tsr_layout_parse(tsr_layout *layout, const char *where, const char *extension, bool file_per_frame,
+                      tsr_error *err);
+
+/* Fails if two inputs would share a file. */
+bool tsr_layout_admit_inputs(tsr_layout *layout, const tsr_inputs *inputs, tsr_error *err);
+
+/* Fails if a file of the job is an admitted input, or was read for this job or an earlier one. */
+bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err);
+
+bool tsr_layout_path(const tsr_layout *layout, const tsr_job *job, int frame, char path[PATH_MAX],
+                     tsr_error *err);
+
+/* Releases what the layout holds, not the struct. */
+void tsr_layout_free(tsr_layout *layout);
+
+#endif

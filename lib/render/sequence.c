@@ -1,0 +1,115 @@
+/* A long sequence gives each thread whole frames, so that no thread waits for another between the
+ * stages of a frame, and one frame is written while others render. Otherwise one worker renders
+ * the frames in turn with all the threads. */
+#include "render/sequence.h"
+
+#include "scene/scene.h"
+
+#include <stdatomic.h>
+
+enum {
+    MIN_FRAMES_PER_WORKER = 4,     /* with fewer, idle threads at the end cost more than is gained */
+    MAX_PIXELS_IN_FLIGHT = 1 << 25 /* sixteen 1080p frames */
+};
+
+typedef struct sequence {
+    const tsr_job *job;
+    const tsr_frame_sink *sink;
+    tsr_render_options options; /* of each worker */
+    atomic_bool failed;
+    tsr_error *err;
+} sequence;
+
+typedef struct worker {
+    tsr_renderer *renderer;
+    tsr_image image;
+    void *scratch;
+    tsr_finished_frame frame;
+    tsr_error err;
+} worker;
+
+bool tsr_job_choose_frames(tsr_job *job, tsr_frame_range range, tsr_error *err) {
+    const int final = tsr_scene_frame_count(job->scene) - 1;
+    if (range.last == TSR_LAST_FRAME) range.last = range.first > final ? range.first : final;
+    if (range.first < 0 || range.last < range.first || range.step < 1)
+        return tsr_fail(err, TSR_ERR_INVALID, "%d:%d:%d is no range of frames", range.first, range.last,
+                        range.step);
+    job->first_frame = range.first;
+    job->frame_step = range.step;
+    const int last_index = (range.last - range.first) / range.step, last = tsr_job_frame(job, last_index);
+    if (last > final)
+        return tsr_fail(err, TSR_ERR_INVALID, "%s: there is no frame %d; the scene's last frame is %d",
+                        job->input->path, last, final);
+    job->frame_count = last_index + 1;
+    return true;
+}
+
+int tsr_job_frame(const tsr_job *job, int index) {
+    return job->first_frame + index * job->frame_step;
+}
+
+static bool suits_a_frame_per_thread(const tsr_job *job) {
+    const int threads = job->render.threads;
+    const tsr_output *output = &job->scene->output;
+    const int64_t pixels =
+        (int64_t)output->width * output->height * output->supersample * output->supersample;
+    return threads > 1 && job->frame_count / MIN_FRAMES_PER_WORKER >= threads &&
+           pixels * threads <= MAX_PIXELS_IN_FLIGHT;
+}
+
+static bool render_and_process(const sequence *run, worker *self, int index) {
+    const int number = tsr_job_frame(run->job, index);
+    if (!self->scratch) self->scratch = tsr_alloc_zeroed(1, run->sink->scratch_size);
+    if (!self->scratch) return tsr_fail_memory(&self->err);
+    if (!self->renderer) self->renderer = tsr_renderer_create(run->job->scene, &run->options, &self->err);
+    if (!self->renderer || !tsr_render_frame(self->renderer, number, &self->image, &self->err))
+        return tsr_fail_in(&self->err, "%s", run->job->input->path);
+    self->frame = (tsr_finished_frame){number, &self->image, run->options.threads, self->scratch};
+    return run->sink->process(run->sink->context, &self->frame, &self->err);
+}
+
+static void deliver(sequence *run, worker *self, bool is_ready) {
+    if (run->failed || (is_ready && run->sink->deliver(run->sink->context, &self->frame, &self->err))) return;
+    *run->err = self->err;
+    run->failed = true;
+}
+
+static void release_worker(const sequence *run, worker *self) {
+    if (self->scratch) run->sink->release(self->scratch);
+    tsr_free(self->scratch);
+    tsr_image_free(&self->image);
+    tsr_renderer_free(self->renderer);
+}
+
+static void run_side_by_side(sequence *run) {
+    run->options.threads = 1;
+    /* Each thread has its own worker. Only the ordered block changes anything shared. */
+#pragma omp parallel num_threads(run->job->render.threads)
+    {
+        worker self = {0};
+#pragma omp for schedule(dynamic) ordered
+        for (int index = 0; index < run->job->frame_count; index++) {
+            const bool is_ready = !run->failed && render_and_process(run, &self, index);
+#pragma omp ordered
+            deliver(run, &self, is_ready);
+        }
+        release_worker(run, &self);
+    }
+}
+
+/* Not a team of one: the renderer's teams would be nested, and libgomp starts new threads for each. */
+static void run_in_turn(sequence *run) {
+    worker self = {0};
+    for (int index = 0; index < run->job->frame_count && !run->failed; index++)
+        deliver(run, &self, render_and_process(run, &self, index));
+    release_worker(run, &self);
+}
+
+bool tsr_sequence_run(const tsr_job *job, const tsr_frame_sink *sink, tsr_error *err) {
+    sequence run = {.job = job, .sink = sink, .options = job->render, .err = err};
+    if (suits_a_frame_per_thread(job))
+        run_side_by_side(&run);
+    else
+        run_in_turn(&run);
+    return !run.failed;
+}

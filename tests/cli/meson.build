@@ -1,0 +1,14 @@
+test_programs += {
+  'cli_check': files('check.c'),
+  'cli_render': files('render.c'),
+  'cli_usage': files('usage.c'),
+}
+
+if import('fs').is_dir(meson.project_source_root() / 'golden')
+  test(
+    'goldens', tessera,
+    args: ['check', 'scenes', '--golden', 'golden'],
+    workdir: meson.project_source_root(),
+    timeout: 300,
+  )
+endif

@@ -1,0 +1,3 @@
+test_programs += {
+  'exact': files('exact.c'),
+}
