@@ -6,4 +6,5 @@ command_sources = files(
   'main.c',
   'render.c',
   'text.c',
+  'tolerance.c',
 )

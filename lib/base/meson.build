@@ -6,5 +6,6 @@ library_sources += files(
   'maths.c',
   'memory.c',
   'names.c',
+  'tolerance.c',
   'writer.c',
 )

@@ -29,3 +29,12 @@ bool tsr_image_decode(tsr_bytes file, tsr_image *image, tsr_error *err) {
     }
     return tsr_fail(err, TSR_ERR_UNSUPPORTED, "not a PNG, JPEG or WebP image");
 }
+
+bool tsr_image_read(const char *path, tsr_image *image, tsr_error *err) {
+    tsr_arena arena = {0};
+    tsr_bytes file;
+    const bool ok = tsr_file_read(path, &arena, &file, err) &&
+                    (tsr_image_decode(file, image, err) || tsr_fail_in(err, "%s", path));
+    tsr_arena_free(&arena);
+    return ok;
+}

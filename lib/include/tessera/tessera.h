@@ -2,6 +2,7 @@
 #ifndef TESSERA_TESSERA_H
 #define TESSERA_TESSERA_H
 
+#include <tessera/compare.h>
 #include <tessera/destination.h>
 #include <tessera/error.h>
 #include <tessera/goldens.h>
@@ -11,5 +12,6 @@
 #include <tessera/job.h>
 #include <tessera/render.h>
 #include <tessera/scene.h>
+#include <tessera/tolerance.h>
 
 #endif

@@ -1,0 +1,16 @@
+/* What the commands that compare share: the options that loosen a comparison, and the words for
+ * its result. */
+#ifndef CMD_TOLERANCE_H
+#define CMD_TOLERANCE_H
+
+#include "arguments.h"
+
+#include <tessera/compare.h>
+
+/* These apply to a tsr_tolerance. What they make it point to lasts until the program ends. */
+extern const option tolerance_options[];
+
+/* Such as "412 pixels differ, by up to 17/255; SSIM 0.9712 is below 0.99". For pictures of one size. */
+const char *describe_comparison(const tsr_comparison *result, const tsr_tolerance *tolerance);
+
+#endif

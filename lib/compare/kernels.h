@@ -1,0 +1,23 @@
+/* The one entry into each instruction set's build of the comparison's inner loops. */
+#ifndef TSR_COMPARE_KERNELS_H
+#define TSR_COMPARE_KERNELS_H
+
+#include "compare/pair.h"
+
+/* Sums over pixels. */
+typedef struct tsr_tally {
+    size_t differing, tolerated, antialiased, ignored;
+    uint64_t squared_error; /* in units of the depth compared */
+    int largest;            /* as tsr_comparison.max_difference */
+} tsr_tally;
+
+typedef struct tsr_compare_kernels {
+    /* Fills in the first `count` pixels of row `y` of the map, passing over those marked as ignored
+     * or anti-aliased, and sums up the others. `tolerated` is from 0 to 255. */
+    tsr_tally (*tally_row)(const tsr_pair *pair, int y, int count, int tolerated, const tsr_pixel_map *map);
+} tsr_compare_kernels;
+
+extern const tsr_compare_kernels tsr_compare_kernels_generic, tsr_compare_kernels_avx2,
+    tsr_compare_kernels_avx512;
+
+#endif

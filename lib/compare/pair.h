@@ -1,0 +1,31 @@
+/* Two pictures, as the steps of a comparison see them. */
+#ifndef TSR_COMPARE_PAIR_H
+#define TSR_COMPARE_PAIR_H
+
+#include <tessera/compare.h>
+
+typedef struct tsr_pair {
+    const tsr_image *images[2]; /* the picture, then the one expected */
+    const uint16_t *deep[2];    /* the same at 16 bits; both or neither are NULL */
+} tsr_pair;
+
+/* Bytes, at the depth that is compared. */
+static inline size_t tsr_pair_pixel_size(const tsr_pair *pair) {
+    return pair->deep[0] ? 8 : 4;
+}
+
+static inline const uint8_t *tsr_pair_row(const tsr_pair *pair, int side, int y) {
+    const uint8_t *first = pair->deep[side] ? (const uint8_t *)pair->deep[side] : pair->images[side]->pixels;
+    return first + (size_t)y * (size_t)pair->images[side]->width * tsr_pair_pixel_size(pair);
+}
+
+static inline bool tsr_pair_sizes_match(const tsr_pair *pair) {
+    return pair->images[0]->width == pair->images[1]->width &&
+           pair->images[0]->height == pair->images[1]->height;
+}
+
+/* As tsr_compare(). */
+bool tsr_compare_pair(const tsr_pair *pair, const tsr_compare_options *options, tsr_comparison *result,
+                      tsr_pixel_map *map, tsr_error *err);
+
+#endif
