@@ -59,12 +59,12 @@ TSR_INLINE vf vf_exp2(vf x) {
     return (vf)((vu)mantissa + ((vu)vi_truncate(whole) << 23));
 }
 
-/* The 8-bit sRGB code of a linear value from 0 to 1. Before rounding it is within 0.01 of a code. */
-TSR_INLINE vi vi_srgb_code(vf linear) {
-    const vf root = vf_sqrt(linear), t = vf_sqrt(root);
-    const vf curve =
-        (-16.476191f + t * 50.0162323f) + root * ((286.280481f + t * -85.5502002f) + root * 20.7384708f);
-    return vi_round(vf_select(linear <= 0.0031308f, linear * (12.92f * 255), curve));
+/* The 8-bit sRGB code of a linear value from 0 to 1, given its square root too. Before rounding it
+ * is within 0.02 of a code. */
+TSR_INLINE vi vi_srgb_code(vf linear, vf root) {
+    const vf low = (-11.164483f + root * 414.096183f) + linear * (-618.532552f + root * 1664.53184f);
+    const vf high = (-3011.82011f + root * 3274.66061f) + linear * (-1926.89835f + root * 470.14514f);
+    return vi_round(vf_select(linear <= 0.0031308f, linear * (12.92f * 255), low + linear * linear * high));
 }
 
 #endif

@@ -29,14 +29,17 @@
 
 #if defined(TSR_KERNEL_AVX512)
 #define LANES 16
+#define EACH_LANE(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
 #define TSR_KERNEL(name) name##_avx512
 #define TSR_LANES_HEADER "base/lanes_avx512.h"
 #elif defined(TSR_KERNEL_AVX2)
 #define LANES 8
+#define EACH_LANE(x) x, x, x, x, x, x, x, x
 #define TSR_KERNEL(name) name##_avx2
 #define TSR_LANES_HEADER "base/lanes_avx2.h"
 #else
 #define LANES 4
+#define EACH_LANE(x) x, x, x, x
 #define TSR_KERNEL(name) name##_generic
 #define TSR_LANES_HEADER "base/lanes_generic.h"
 #endif
@@ -58,11 +61,12 @@ TSR_INLINE const void *row_address(const void *base, const int32_t *index, int l
 
 #include TSR_LANES_HEADER
 
+/* Keeps the bits of x, with no arithmetic on them. */
 TSR_INLINE vf vf_splat(float x) {
-    return x - (vf){0};
+    return (vf){EACH_LANE(x)};
 }
 TSR_INLINE vi vi_splat(int32_t x) {
-    return x + (vi){0};
+    return (vi){EACH_LANE(x)};
 }
 TSR_INLINE vf vf_load(const float *unaligned) {
     vf x;
@@ -132,9 +136,9 @@ TSR_INLINE float vf_greatest(vf x) {
 TSR_INLINE void vf_splat_row(const void *row, vf words[4]) {
     TSR_UNROLL
     for (int i = 0; i < 4; i++) {
-        int32_t word;
-        memcpy(&word, (const int32_t *)row + i, sizeof word);
-        words[i] = (vf)vi_splat(word);
+        float word;
+        memcpy(&word, (const float *)row + i, sizeof word);
+        words[i] = vf_splat(word);
     }
 }
 
@@ -153,5 +157,11 @@ TSR_INLINE int take_lowest_bit(uint64_t *bits) {
     *bits &= *bits - 1;
     return number;
 }
+
+/* Runs over the numbers of the set bits, from the lowest. */
+#define FOR_EACH_BIT(number, bits)                                                                           \
+    for (uint64_t number##_rest = (bits), number;                                                            \
+         number##_rest && (number = (unsigned)__builtin_ctzll(number##_rest), true);                         \
+         number##_rest &= number##_rest - 1)
 
 #endif

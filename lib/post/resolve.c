@@ -46,29 +46,46 @@ TSR_INLINE vrgba resolve_stamp(const tsr_tile_colors *colors, int stamp, int sam
     return means[0];
 }
 
-TSR_INLINE vi encode(vrgba color, bool is_opaque) {
-    vi alpha = vi_splat(255);
-    if (!is_opaque) {
-        alpha = vi_round(vf_clamp(color.channel[3], 0, 1) * 255);
-        const vf inverse = vf_where(alpha > 0, 1 / color.channel[3]);
-        TSR_UNROLL
-        for (int c = 0; c < 3; c++)
-            color.channel[c] = vf_clamp(color.channel[c] * inverse, 0, 1);
+/* A pixel between the two steps of encoding, which have loops of their own so that square roots overlap. */
+typedef struct straight_color {
+    vf linear[3], root[3];
+    vi alpha;
+} straight_color;
+
+TSR_INLINE straight_color straighten(vrgba color, bool is_opaque) {
+    straight_color straight = {.alpha = is_opaque ? vi_splat(255)
+                                                  : vi_round(vf_clamp(color.channel[3], 0, 1) * 255)};
+    const vf inverse = vf_where(straight.alpha > 0, 1 / color.channel[3]);
+    TSR_UNROLL
+    for (int c = 0; c < 3; c++) {
+        straight.linear[c] = is_opaque ? color.channel[c] : vf_clamp(color.channel[c] * inverse, 0, 1);
+        straight.root[c] = vf_sqrt(straight.linear[c]);
     }
-    return vi_srgb_code(color.channel[0]) | vi_srgb_code(color.channel[1]) << 8 |
-           vi_srgb_code(color.channel[2]) << 16 | (vi)((vu)alpha << 24);
+    return straight;
+}
+
+TSR_INLINE vi encode(straight_color color) {
+    vi pixel = (vi)((vu)color.alpha << 24);
+    TSR_UNROLL
+    for (int c = 0; c < 3; c++)
+        pixel |= vi_srgb_code(color.linear[c], color.root[c]) << 8 * c;
+    return pixel;
 }
 
 TSR_INLINE void resolve_directly(const tsr_tile_colors *colors, tsr_rect rect, int sample_count,
                                  backdrop back, bool is_opaque, uint32_t *rows, size_t stride) {
     back.is_opaque = is_opaque;
-    const vi background = encode(finish_sample((vrgba){0}, &back), is_opaque);
-    FOR_EACH_STAMP (x, y, rect) {
-        const int stamp = stamp_at(x, y);
-        const bool is_empty = colors->states[stamp] == STAMP_EMPTY;
-        vi_store_rows(rows + (size_t)y * stride + x, stride,
-                      is_empty ? background
-                               : encode(resolve_stamp(colors, stamp, sample_count, &back), is_opaque));
+    const vi background = encode(straighten(finish_sample((vrgba){0}, &back), is_opaque));
+    const int across = (rect.width + STAMP_WIDTH - 1) / STAMP_WIDTH;
+    for (int y = 0; y < rect.height; y += STAMP_HEIGHT, rows += STAMP_HEIGHT * stride) {
+        const int first = stamp_at(0, y);
+        straight_color straight[STAMPS_ACROSS];
+        for (int i = 0; i < across; i++)
+            if (colors->states[first + i] != STAMP_EMPTY)
+                straight[i] = straighten(resolve_stamp(colors, first + i, sample_count, &back), is_opaque);
+        for (int i = 0; i < across; i++)
+            vi_store_rows(rows + i * STAMP_WIDTH, stride,
+                          colors->states[first + i] == STAMP_EMPTY ? background : encode(straight[i]));
     }
 }
 
@@ -92,7 +109,7 @@ static void resolve_supersampled(const tsr_tile_colors *colors, tsr_rect rect, c
                         vf_gather(planes[c] + i / factor * TSR_TILE_SIZE + i % factor, corners);
                 mean.channel[c] /= (float)(factor * factor);
             }
-            vi_store((int32_t *)rows + y * TSR_TILE_SIZE + x, encode(mean, back->is_opaque));
+            vi_store((int32_t *)rows + y * TSR_TILE_SIZE + x, encode(straighten(mean, back->is_opaque)));
         }
     }
 }

@@ -122,8 +122,9 @@ static __attribute__((noinline)) vi draw_stamp_with_care(const tsr_drawing *draw
 TSR_INLINE vi draw_stamp(const tsr_drawing *drawing, const triangle *t, tsr_samples *samples, int stamp,
                          const vi values[3], vf at_centers, sample_fate fate, int sample_count) {
     vi any = {0}, tied = {0};
+    const int direct_count = fate == ASK_FIRST ? 0 : sample_count;
     TSR_UNROLL
-    for (int s = 0; fate != ASK_FIRST && s < sample_count; s++) {
+    for (int s = 0; s < direct_count; s++) {
         const vi outside = outside_edges(t, values, s);
         const vf depth = depth_at_sample(&t->plane, at_centers, t->depth_offsets[s]), old = samples[s].depth;
         const vi kept = ~outside & (depth > old);

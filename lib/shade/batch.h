@@ -38,6 +38,9 @@ typedef struct tsr_triangle_rows {
     quad bulge; /* for each edge, how far the smooth surface rises above it */
 } tsr_triangle_rows;
 
+/* Slots count in the largest unit that an x86 address can scale by. */
+enum { SLOT_UNIT = 8, SLOTS_PER_TRIANGLE = sizeof(tsr_triangle_rows) / SLOT_UNIT };
+
 typedef struct tsr_uv {
     vf at[2], along_x[2], along_y[2]; /* the last two per pixel */
 } tsr_uv;
@@ -48,19 +51,24 @@ typedef struct tsr_taps {
     vi across[2], down[2], to_second_level;                /* weights in Q15, in both halves of a lane */
 } tsr_taps;
 
+/* Shadows of this many lights are looked up early, to learn which fragments no light reaches. */
+enum { EARLY_SHADOWS = 4 };
+
 typedef struct tsr_fragments {
-    vf3 position, normal, to_eye;
-    vf3 face_normal, shadow_point;
+    tsr_uv weights; /* of the second and third corners */
+    tsr_uv uv[TSR_UV_SETS];
+    tsr_taps taps;
+    vf3 position, face_normal;
+    vf rise;                          /* of the smooth surface above the triangle */
+    vf visibility[EARLY_SHADOWS + 1]; /* of those lights, and of any other that is in hand */
     vf3 base;
     vf alpha;
     vf3 radiance;
-    vf visibility; /* of the light in hand */
-    tsr_uv uv[TSR_UV_SETS];
-    tsr_taps taps;
-    vf metallic, roughness;
+
+    /* The rest is set only in the vectors that are lit. */
+    vf3 normal, to_eye, tangent;
+    vf bitangent_sign, metallic, roughness;
     vf alpha_squared, NoV, view_masking; /* the parts of the BRDF that no light changes */
-    vf3 tangent;
-    vf bitangent_sign;
 } tsr_fragments;
 
 typedef struct tsr_batch {
@@ -68,10 +76,11 @@ typedef struct tsr_batch {
     const tsr_material *material;
     unsigned needs;
     const tsr_map *located; /* what the taps are for, or NULL */
-    int vector_count;
+    size_t vector_count;
+    uint64_t lit_vectors; /* a bit for each that a direct light may reach */
     bool is_whole_stamps; /* each vector is one stamp of one triangle, and only its first lane is listed */
     _Alignas(vi) int32_t places[BATCH_SIZE]; /* stamp * LANES + lane, with other bits above */
-    _Alignas(vi) int32_t slots[BATCH_SIZE];  /* into `triangles` */
+    _Alignas(vi) int32_t slots[BATCH_SIZE];  /* where in `triangles` */
     tsr_fragments fragments[BATCH_VECTORS];
     tsr_triangle_rows triangles[BATCH_SIZE];
 } tsr_batch;
@@ -81,11 +90,15 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 
 #define tsr_draw_space_of TSR_KERNEL(tsr_draw_space_of)
 #define tsr_set_up_triangle TSR_KERNEL(tsr_set_up_triangle)
-#define tsr_interpolate TSR_KERNEL(tsr_interpolate)
-#define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
+#define tsr_interpolate_coordinates TSR_KERNEL(tsr_interpolate_coordinates)
+#define tsr_request_map TSR_KERNEL(tsr_request_map)
+#define tsr_interpolate_position TSR_KERNEL(tsr_interpolate_position)
+#define tsr_find_lit_vectors TSR_KERNEL(tsr_find_lit_vectors)
 #define tsr_shade_base_color TSR_KERNEL(tsr_shade_base_color)
+#define tsr_interpolate_normal TSR_KERNEL(tsr_interpolate_normal)
 #define tsr_shade_surface TSR_KERNEL(tsr_shade_surface)
 #define tsr_shade_lights TSR_KERNEL(tsr_shade_lights)
+#define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
 #define tsr_look_up_shadow TSR_KERNEL(tsr_look_up_shadow)
 
 void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_space *space);
@@ -95,21 +108,31 @@ void tsr_set_up_triangle(const tsr_batch *batch, const tsr_draw_space *space, ts
                          tsr_triangle_rows *rows);
 
 /* The stages, in order. The first leaves the vertex colour, if it is needed, in `base` and `alpha`. */
-void tsr_interpolate(tsr_batch *batch);
+void tsr_interpolate_coordinates(tsr_batch *batch);
+void tsr_interpolate_position(tsr_batch *batch);
+void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights);
 void tsr_shade_base_color(tsr_batch *batch);
+void tsr_interpolate_normal(tsr_batch *batch);
 /* Reads the other maps, and starts `radiance` with ambient and emitted light. */
 void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights);
 void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights);
 
+/* Starts fetching a map's texels for these vectors, so that they arrive while other stages run. */
+void tsr_request_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors);
 /* Sets `taps`. */
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
-/* Sets `visibility`. */
-void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow);
+/* Sets visibility[index]. */
+void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index);
+
+TSR_INLINE uint64_t all_vectors(const tsr_batch *batch) {
+    return ((uint64_t)1 << batch->vector_count) - 1;
+}
 
 TSR_INLINE bool has_highlight(const tsr_material *phong) {
     return phong->specular[0] > 0 || phong->specular[1] > 0 || phong->specular[2] > 0;
 }
 
+#define FOR_EACH_LIT(i, batch) FOR_EACH_BIT (i, (batch)->lit_vectors)
 #define FOR_EACH_FRAGMENTS(f, batch)                                                                         \
     for (tsr_fragments *f = (batch)->fragments, *f##_end = f + (batch)->vector_count; f < f##_end; f++)
 

@@ -27,12 +27,12 @@ TSR_INLINE int open_stamp(tsr_tile_colors *colors, int stamp, tsr_stamp_state st
 }
 
 static void store_whole(const tsr_batch *batch, bool blends, tsr_tile_colors *colors) {
-    for (int i = 0; !blends && i < batch->vector_count; i++) {
+    for (size_t i = 0; !blends && i < batch->vector_count; i++) {
         const unsigned stamp = (unsigned)batch->places[i] / LANES;
         colors->samples[0][stamp] = premultiplied(&batch->fragments[i], false);
         colors->states[stamp] = STAMP_UNIFORM;
     }
-    for (int i = 0; blends && i < batch->vector_count; i++) {
+    for (size_t i = 0; blends && i < batch->vector_count; i++) {
         const int stamp = batch->places[i] / LANES,
                   stored = open_stamp(colors, stamp, STAMP_UNIFORM, batch->tile->sample_count);
         const vrgba color = premultiplied(&batch->fragments[i], true);
@@ -46,7 +46,7 @@ TSR_INLINE void store_loose(const tsr_batch *batch, bool blends, tsr_color_plane
     const int channels = blends ? 4 : 3;
     const uint32_t floats_per_stamp = sizeof(vrgba) / sizeof(float),
                    floats_per_plane = TSR_COUNT_OF(*planes) * floats_per_stamp;
-    for (int i = 0; i < batch->vector_count; i++) {
+    for (size_t i = 0; i < batch->vector_count; i++) {
         const vrgba color = premultiplied(&batch->fragments[i], blends);
         const vu place = (vu)vi_load(batch->places + i * LANES);
         const vu offsets = (place >> PLACE_BITS) * floats_per_plane +

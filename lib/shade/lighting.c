@@ -1,6 +1,8 @@
 /* Adds each direct light to a batch. N is the normal, and L and V point to the light and the eye. */
 #include "shade/batch.h"
 
+#include "base/maths.h"
+
 typedef enum reflection { MATTE, PHONG, METALLIC_ROUGHNESS } reflection;
 
 /* A Phong highlight fainter than 2^this is none, so that most vectors can skip it. */
@@ -62,10 +64,12 @@ TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *light, const h
                           reflection model, bool is_directional) {
     const vf3 color = vf3_splat(light->color), toward = vf3_splat(light->toward);
     const bool has_shadow = light->shadow.map;
-    FOR_EACH_FRAGMENTS (f, batch) {
+    const int shadow_index = TSR_MIN(light->shadow.number, EARLY_SHADOWS);
+    FOR_EACH_LIT (i, batch) {
+        tsr_fragments *f = &batch->fragments[i];
         incidence in = {toward, vf_splat(1)};
         if (!is_directional) in.strength = falloff(light, f, &in.L);
-        if (has_shadow) in.strength *= f->visibility;
+        if (has_shadow) in.strength *= f->visibility[shadow_index];
         in.NoL = vf3_dot(f->normal, in.L);
         const vi is_lit = (in.NoL > 0) & (in.strength > 0);
         if (model != MATTE && !vi_any(is_lit)) continue;
@@ -89,11 +93,15 @@ TSR_INLINE void add_light_of_any_type(tsr_batch *batch, const tsr_view_light *li
 /* What depends on the eye but on no light. */
 static void face_the_eye(tsr_batch *batch, reflection model) {
     const bool is_orthographic = batch->tile->job->view.orthographic;
-    FOR_EACH_FRAGMENTS (f, batch) {
+    FOR_EACH_LIT (i, batch) {
+        tsr_fragments *f = &batch->fragments[i];
         f->to_eye = is_orthographic
                         ? (vf3){.z = vf_splat(1)}
                         : vf3_scale(f->position, -vf_inverse_root(vf3_dot(f->position, f->position)));
-        if (model != METALLIC_ROUGHNESS) continue;
+    }
+    if (model != METALLIC_ROUGHNESS) return;
+    FOR_EACH_LIT (i, batch) {
+        tsr_fragments *f = &batch->fragments[i];
         const vf alpha = f->roughness * f->roughness, a2 = alpha * alpha, NoV = vf3_dot(f->normal, f->to_eye);
         f->alpha_squared = a2;
         f->NoV = NoV;
@@ -125,9 +133,27 @@ static bool is_out_of_range(const tsr_view_light *light, const batch_bounds *bou
     return (squares[0] + squares[1] + squares[2]) * light->inverse_range_squared >= 1;
 }
 
+void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
+    batch->lit_vectors = 0;
+    if (batch->material->type == TSR_MATERIAL_UNLIT) return;
+    const int early = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
+    for (int shadow = 0, i = 0; shadow < early; i++)
+        if (lights->direct.items[i].shadow.map)
+            tsr_look_up_shadow(batch, &lights->direct.items[i].shadow, shadow++);
+    if (lights->direct.count > (size_t)early) {
+        batch->lit_vectors = all_vectors(batch);
+        return;
+    }
+    uint64_t lit = 0;
+    for (int shadow = 0; shadow < early; shadow++)
+        for (size_t i = 0; i < batch->vector_count; i++)
+            lit |= (uint64_t)vi_any(batch->fragments[i].visibility[shadow] > 0) << i;
+    batch->lit_vectors = lit;
+}
+
 void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
     const tsr_material *material = batch->material;
-    if (material->type == TSR_MATERIAL_UNLIT || !lights->direct.count) return;
+    if (!batch->lit_vectors) return;
     const reflection model = material->type == TSR_MATERIAL_PBR ? METALLIC_ROUGHNESS
                              : has_highlight(material)          ? PHONG
                                                                 : MATTE;
@@ -139,7 +165,8 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
     for (const tsr_view_light *light = lights->direct.items;
          light < lights->direct.items + lights->direct.count; light++) {
         if (is_out_of_range(light, &bounds)) continue;
-        if (light->shadow.map) tsr_look_up_shadow(batch, &light->shadow);
+        if (light->shadow.map && light->shadow.number >= EARLY_SHADOWS)
+            tsr_look_up_shadow(batch, &light->shadow, EARLY_SHADOWS);
         if (model == MATTE)
             add_light_of_any_type(batch, light, &gloss, MATTE);
         else if (model == PHONG)

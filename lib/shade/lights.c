@@ -18,7 +18,11 @@ static tsr_affine view_to_world(const tsr_view *view) {
 }
 
 static tsr_shadow_look_up look_up_for(const tsr_shadow_map *map, const tsr_view *view) {
-    tsr_shadow_look_up look_up = {.map = map};
+    tsr_shadow_look_up look_up = {.map = map,
+                                  .near = map->view.near,
+                                  .to_corner = (float)(map->view.width - 3) * TSR_SUBPIXELS / 2,
+                                  .last_corner = (float)TSR_MAX(map->view.width - TSR_SHADOW_FOOTPRINT, 0) *
+                                                 TSR_SUBPIXELS};
     const tsr_affine to_world = view_to_world(view), from_world = tsr_clip_space_of(&map->view).from_world;
     const tsr_affine to_clip = tsr_affine_multiply(&from_world, &to_world);
     for (int row = 0; row < 3; row++)
@@ -64,9 +68,9 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
         }
         tsr_view_light direct = in_view(light, view);
         if (light->shadow_size && maps[i].has_casters) direct.shadow = look_up_for(&maps[i], view);
-        lights->has_shadows |= direct.shadow.map != NULL;
+        if (direct.shadow.map) direct.shadow.number = lights->shadow_count++;
         lights->has_ranges |= direct.inverse_range_squared > 0;
-        lights->needs_positions |= lights->has_shadows || light->type != TSR_LIGHT_DIRECTIONAL;
+        lights->needs_positions |= direct.shadow.map || light->type != TSR_LIGHT_DIRECTIONAL;
         if (!TSR_LIST_PUSH(&lights->direct, direct)) return false;
     }
     return true;

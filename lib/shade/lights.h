@@ -6,9 +6,11 @@
 
 typedef struct tsr_shadow_look_up {
     const tsr_shadow_map *map; /* NULL for no shadow */
+    int number;                /* among the lights that have one */
     float to_clip[3][4];       /* from view space to the map's clip space */
     float texel_steps[2][3];   /* the map's axes, one texel long; at distance 1 for a spot light */
-    float texel_size;
+    float texel_size, near;
+    float to_corner, last_corner; /* of the filter, in subtexels: from the middle of the map, and at most */
 } tsr_shadow_look_up;
 
 typedef struct tsr_view_light {
@@ -25,7 +27,8 @@ typedef struct tsr_view_light {
 typedef struct tsr_view_lights {
     float ambient[3];
     TSR_LIST(tsr_view_light) direct;
-    bool has_shadows, has_ranges;
+    int shadow_count;
+    bool has_ranges;
     bool needs_positions; /* even on a matte surface */
 } tsr_view_lights;
 

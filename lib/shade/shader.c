@@ -18,7 +18,7 @@ static unsigned needs_of(const tsr_group *group, const tsr_view_lights *lights) 
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
         needs |= uv_needs(&material->maps[slot]);
     if (material->maps[TSR_MAP_NORMAL].texture) needs |= NEEDS_TANGENT;
-    if (lights->has_shadows) needs |= NEEDS_SHADOW_POINT;
+    if (lights->shadow_count) needs |= NEEDS_SHADOW_POINT;
     if (lights->needs_positions || material->type == TSR_MATERIAL_PBR || has_highlight(material))
         needs |= NEEDS_POSITION;
     return needs | NEEDS_NORMAL;
@@ -42,7 +42,8 @@ static vi test_mask(void *context, const tsr_tile *tile, tsr_tile_triangle trian
     shader->masked_draw = draw;
     shader->masked_primitive = triangle.primitive;
     batch->places[0] = stamp * LANES;
-    tsr_interpolate(batch);
+    batch->located = NULL;
+    tsr_interpolate_coordinates(batch);
     tsr_shade_base_color(batch);
     return batch->fragments[0].alpha >= draw->material->alpha_cutoff;
 }
@@ -103,7 +104,7 @@ static void set_up_triangles(tsr_shader *shader, const tsr_tile *tile, const int
         const uint32_t slot = is_new ? next : known[ids[i]].slot;
         distinct[next - first] = ids[i];
         known[ids[i]].slot = slot;
-        batch->slots[i] = (int32_t)(slot - first);
+        batch->slots[i] = (int32_t)(slot - first) * SLOTS_PER_TRIANGLE;
         next += is_new;
     }
     shader->next_slot = next;
@@ -116,6 +117,22 @@ static void set_up_triangles(tsr_shader *shader, const tsr_tile *tile, const int
     }
 }
 
+static void shade_batch(tsr_batch *batch, const tsr_view_lights *lights) {
+    batch->located = NULL;
+    tsr_interpolate_coordinates(batch);
+    tsr_request_map(batch, TSR_MAP_COLOR, all_vectors(batch));
+    tsr_interpolate_position(batch);
+    tsr_request_map(batch, TSR_MAP_OCCLUSION, all_vectors(batch));
+    tsr_find_lit_vectors(batch, lights);
+    tsr_request_map(batch, TSR_MAP_METAL_ROUGHNESS, batch->lit_vectors);
+    tsr_interpolate_normal(batch);
+    tsr_request_map(batch, TSR_MAP_NORMAL, batch->lit_vectors);
+    tsr_shade_base_color(batch);
+    tsr_request_map(batch, TSR_MAP_EMISSIVE, all_vectors(batch));
+    tsr_shade_surface(batch, lights);
+    tsr_shade_lights(batch, lights);
+}
+
 static void shade_run(tsr_shader *shader, const tsr_tile *tile, const tsr_group *group, tsr_fragment_list run,
                       tsr_tile_colors *colors) {
     tsr_batch *batch = &shader->batch;
@@ -124,17 +141,15 @@ static void shade_run(tsr_shader *shader, const tsr_tile *tile, const tsr_group 
     const int per_vector = batch->is_whole_stamps ? 1 : LANES, most = BATCH_VECTORS * per_vector;
     for (int first = 0; first < run.count; first += most) {
         const int count = TSR_MIN(run.count - first, most);
-        batch->vector_count = (count + per_vector - 1) / per_vector;
+        const int vectors = batch->is_whole_stamps ? count : (count + LANES - 1) / LANES;
+        batch->vector_count = (size_t)vectors;
         set_up_triangles(shader, tile, run.ids + first, count);
         memcpy(batch->places, run.places + first, (size_t)count * sizeof *run.places);
-        for (int spare = count; spare < batch->vector_count * per_vector; spare++) {
+        for (int spare = count; spare < vectors * per_vector; spare++) {
             batch->places[spare] = batch->places[count - 1];
             batch->slots[spare] = batch->slots[count - 1];
         }
-        tsr_interpolate(batch);
-        tsr_shade_base_color(batch);
-        tsr_shade_surface(batch, shader->lights);
-        tsr_shade_lights(batch, shader->lights);
+        shade_batch(batch, shader->lights);
         tsr_store_batch(shader, colors);
     }
 }

@@ -8,6 +8,7 @@ static const float ROUNDING = 0x1p-6f;
 typedef struct map_point {
     vi x, y; /* the filter's corner, in subtexels */
     vf depth;
+    _Alignas(vi) int32_t index[LANES]; /* of its block, and later of its first texel */
 } map_point;
 
 /* The filter compares texels up to two away. A plane stays under all of them if the point is lifted
@@ -16,64 +17,79 @@ TSR_INLINE vf3 lifted_point(const tsr_shadow_look_up *shadow, const tsr_fragment
     const vf rise_x = vf_abs(vf3_dot(f->face_normal, vf3_splat(shadow->texel_steps[0])));
     const vf rise_y = vf_abs(vf3_dot(f->face_normal, vf3_splat(shadow->texel_steps[1])));
     vf lift = 2 * (rise_x + rise_y) + 0.25f * shadow->texel_size;
-    if (!is_orthographic) lift *= vf3_apply_row(shadow->to_clip[2], f->shadow_point);
-    return vf3_add(f->shadow_point, vf3_scale(f->face_normal, lift + ROUNDING));
+    if (!is_orthographic) lift *= vf3_apply_row(shadow->to_clip[2], f->position);
+    return vf3_add(f->position, vf3_scale(f->face_normal, lift + (f->rise + ROUNDING)));
 }
 
-TSR_INLINE map_point project(const tsr_shadow_look_up *shadow, vf3 point, bool is_orthographic) {
-    const tsr_view *view = &shadow->map->view;
+TSR_INLINE void project(const tsr_shadow_look_up *shadow, vf3 point, bool is_orthographic,
+                        map_point *result) {
     vf x = vf3_apply_row(shadow->to_clip[0], point), y = vf3_apply_row(shadow->to_clip[1], point);
     vf depth = -vf3_apply_row(shadow->to_clip[2], point);
     if (!is_orthographic) {
-        depth = 1 / vf_at_least(-depth, view->near);
+        depth = 1 / vf_at_least(-depth, shadow->near);
         x *= depth;
         y *= depth;
     }
-    const float to_corner = (float)(view->width - 3) * (TSR_SUBPIXELS / 2.0f);
-    const float last = (float)(view->width - TSR_SHADOW_FOOTPRINT) * TSR_SUBPIXELS;
-    return (map_point){vi_truncate(vf_clamp(x + to_corner, 0, last)),
-                       vi_truncate(vf_clamp(y + to_corner, 0, last)), depth};
+    result->x = vi_truncate(vf_clamp(x + shadow->to_corner, 0, shadow->last_corner));
+    result->y = vi_truncate(vf_clamp(y + shadow->to_corner, 0, shadow->last_corner));
+    result->depth = depth;
+}
+
+TSR_INLINE void project_all(const tsr_batch *batch, tsr_shadow_look_up shadow, bool is_orthographic,
+                            map_point *points) {
+    const size_t count = batch->vector_count;
+    const int to_blocks = TSR_SUBPIXEL_BITS + __builtin_ctz(TSR_BLOCK_SIZE),
+              blocks_across = shadow.map->blocks_across;
+    vf3 lifted[BATCH_VECTORS];
+    for (size_t i = 0; i < count; i++)
+        lifted[i] = lifted_point(&shadow, &batch->fragments[i], is_orthographic);
+    for (size_t i = 0; i < count; i++) {
+        project(&shadow, lifted[i], is_orthographic, &points[i]);
+        vi_store(points[i].index, (points[i].y >> to_blocks) * blocks_across + (points[i].x >> to_blocks));
+    }
 }
 
 /* The weights are multiples of 1/256, so all sums are exact and a point in full light gets exactly 1. */
-TSR_INLINE vf filter(const tsr_shadow_map *map, map_point point) {
-    _Alignas(vi) int32_t first[LANES];
-    vi_store(first, (point.y >> TSR_SUBPIXEL_BITS) * (int32_t)map->stride + (point.x >> TSR_SUBPIXEL_BITS));
-    const vf right = vf_from_int(point.x & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), left = 1 - right;
-    const vf bottom = vf_from_int(point.y & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), one = vf_splat(1);
+TSR_INLINE vf filter(const tsr_shadow_map *map, const map_point *point) {
+    const vf right = vf_from_int(point->x & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), left = 1 - right;
+    const vf bottom = vf_from_int(point->y & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), one = vf_splat(1);
+    const vf depth = point->depth;
     vf rows[TSR_SHADOW_FOOTPRINT];
     TSR_UNROLL
     for (size_t row = 0; row < TSR_SHADOW_FOOTPRINT; row++) {
         vf casters[4];
-        vf_load_rows(map->depth + row * map->stride, first, sizeof(float), casters);
-        rows[row] = (vf_where(point.depth >= casters[0], left) + vf_where(point.depth >= casters[1], one)) +
-                    (vf_where(point.depth >= casters[2], one) + vf_where(point.depth >= casters[3], right));
+        vf_load_rows(map->depth + row * map->stride, point->index, sizeof(float), casters);
+        rows[row] = (vf_where(depth >= casters[0], left) + vf_where(depth >= casters[1], one)) +
+                    (vf_where(depth >= casters[2], one) + vf_where(depth >= casters[3], right));
     }
     return (rows[0] + rows[1] + rows[2] + bottom * (rows[3] - rows[0])) * (1.0f / 9);
 }
 
-TSR_INLINE vf visibility_at(const tsr_shadow_map *map, map_point point) {
-    const int to_blocks = TSR_SUBPIXEL_BITS + __builtin_ctz(TSR_BLOCK_SIZE);
-    _Alignas(vi) int32_t blocks[LANES];
-    vi_store(blocks, (point.y >> to_blocks) * map->blocks_across + (point.x >> to_blocks));
-    vi range[2];
-    vi_load_pairs(map->look_up_ranges, blocks, sizeof(tsr_depth_range), range);
-    const vi is_lit = point.depth >= (vf)range[1], is_dark = point.depth < (vf)range[0];
-    return vi_all(is_lit | is_dark) ? vf_where(is_lit, vf_splat(1)) : filter(map, point);
-}
-
-TSR_INLINE void look_up(tsr_batch *batch, const tsr_shadow_look_up *shadow, bool is_orthographic) {
+void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
+    const tsr_shadow_map *map = shadow->map;
     map_point points[BATCH_VECTORS];
-    for (int i = 0; i < batch->vector_count; i++)
-        points[i] =
-            project(shadow, lifted_point(shadow, &batch->fragments[i], is_orthographic), is_orthographic);
-    for (int i = 0; i < batch->vector_count; i++)
-        batch->fragments[i].visibility = visibility_at(shadow->map, points[i]);
-}
-
-void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow) {
-    if (shadow->map->view.orthographic)
-        look_up(batch, shadow, true);
+    if (map->view.orthographic)
+        project_all(batch, *shadow, true, points);
     else
-        look_up(batch, shadow, false);
+        project_all(batch, *shadow, false, points);
+    uint64_t unsettled = 0;
+    for (size_t i = 0, count = batch->vector_count; i < count; i++) {
+        vi range[2];
+        vi_load_pairs(map->look_up_ranges, points[i].index, sizeof(tsr_depth_range), range);
+        const vi is_lit = points[i].depth >= (vf)range[1], is_dark = points[i].depth < (vf)range[0];
+        batch->fragments[i].visibility[index] = vf_where(is_lit, vf_splat(1));
+        unsettled |= (uint64_t)!vi_all(is_lit | is_dark) << i;
+    }
+    FOR_EACH_BIT (i, unsettled) {
+        const vi first =
+            (points[i].y >> TSR_SUBPIXEL_BITS) * (int32_t)map->stride + (points[i].x >> TSR_SUBPIXEL_BITS);
+        vi_store(points[i].index, first);
+        TSR_UNROLL
+        for (size_t row = 0; row < TSR_SHADOW_FOOTPRINT; row++) {
+            __builtin_prefetch(map->depth + row * map->stride + first[0]);
+            __builtin_prefetch(map->depth + row * map->stride + first[LANES - 1]);
+        }
+    }
+    FOR_EACH_BIT (i, unsettled)
+        batch->fragments[i].visibility[index] = filter(map, &points[i]);
 }

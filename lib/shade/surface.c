@@ -24,9 +24,27 @@ static const tsr_mipmap *open_map(tsr_batch *batch, tsr_map_slot slot) {
     return map->texture->mipmap;
 }
 
+void tsr_request_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors) {
+    const tsr_map *map = &batch->material->maps[slot];
+    if (!map->texture || !vectors || (batch->located && !have_same_taps(batch->located, map))) return;
+    open_map(batch, slot);
+    const uint8_t *texels = map->texture->mipmap->texels;
+    const size_t size = map->texture->is_color ? 8 : 4;
+    FOR_EACH_BIT (i, vectors) {
+        const tsr_taps *taps = &batch->fragments[i].taps;
+        TSR_UNROLL
+        for (int lane = 0; lane < LANES; lane += 8) {
+            __builtin_prefetch(row_address(texels, taps->above[0], lane, size));
+            __builtin_prefetch(row_address(texels, taps->below[0], lane + 3, size));
+            __builtin_prefetch(row_address(texels, taps->above[0], (lane + 5) % LANES, size));
+            __builtin_prefetch(row_address(texels, taps->below[0], (lane + 6) % LANES, size));
+            __builtin_prefetch(row_address(texels, taps->below[1], (lane + 5) % LANES, size));
+        }
+    }
+}
+
 void tsr_shade_base_color(tsr_batch *batch) {
     const tsr_material *material = batch->material;
-    batch->located = NULL;
     const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_COLOR);
     const float unit = mipmap ? PER_TEXEL_UNIT : 1;
     const vf3 color = vf3_scale(vf3_splat(material->color), vf_splat(unit));
@@ -50,7 +68,8 @@ static void shade_metal_roughness(tsr_batch *batch) {
     const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_METAL_ROUGHNESS);
     const float unit = mipmap ? PER_TEXEL_UNIT : 1;
     const float metallic = batch->material->metallic * unit, roughness = batch->material->roughness * unit;
-    FOR_EACH_FRAGMENTS (f, batch) {
+    FOR_EACH_LIT (i, batch) {
+        tsr_fragments *f = &batch->fragments[i];
         vf texel[4] = {{0}, vf_splat(1), vf_splat(1)};
         if (mipmap) filter_texels(mipmap, false, &f->taps, texel);
         f->roughness = vf_at_least(texel[1] * roughness, LEAST_ROUGHNESS);
@@ -62,14 +81,22 @@ static void bend_normals(tsr_batch *batch) {
     const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_NORMAL);
     if (!mipmap) return;
     const float scale = batch->material->normal_scale, middle = TSR_TEXEL_ONE / 2.0f;
-    FOR_EACH_FRAGMENTS (f, batch) {
+    vf3 bends[BATCH_VECTORS];
+    FOR_EACH_LIT (i, batch) {
         vf texel[4];
-        filter_texels(mipmap, false, &f->taps, texel);
-        const vf3 tangent = vf3_unit(f->tangent), bitangent = vf3_cross(f->normal, tangent);
-        const vf3 sideways = vf3_add(vf3_scale(tangent, (texel[0] - middle) * scale),
-                                     vf3_scale(bitangent, (texel[1] - middle) * scale * f->bitangent_sign));
-        f->normal = vf3_unit(vf3_add(sideways, vf3_scale(f->normal, texel[2] - middle)));
+        filter_texels(mipmap, false, &batch->fragments[i].taps, texel);
+        bends[i] = (vf3){(texel[0] - middle) * scale, (texel[1] - middle) * scale, texel[2] - middle};
     }
+    FOR_EACH_LIT (i, batch) {
+        tsr_fragments *f = &batch->fragments[i];
+        const vf3 sideways =
+            vf3_add(vf3_scale(f->tangent, bends[i].x),
+                    vf3_scale(vf3_cross(f->normal, f->tangent), bends[i].y * f->bitangent_sign));
+        f->normal = vf3_add(vf3_scale(sideways, vf_inverse_root(vf3_dot(f->tangent, f->tangent))),
+                            vf3_scale(f->normal, bends[i].z));
+    }
+    FOR_EACH_LIT (i, batch)
+        batch->fragments[i].normal = vf3_unit(batch->fragments[i].normal);
 }
 
 static void shade_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
@@ -104,8 +131,10 @@ void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
             f->radiance = f->base;
         return;
     }
-    if (batch->material->type == TSR_MATERIAL_PBR) shade_metal_roughness(batch);
-    bend_normals(batch);
+    if (batch->lit_vectors) {
+        if (batch->material->type == TSR_MATERIAL_PBR) shade_metal_roughness(batch);
+        bend_normals(batch);
+    }
     shade_ambient(batch, lights);
     add_emission(batch);
 }

@@ -10,6 +10,7 @@ typedef struct look_up {
     tsr_sampler sampler;
     float transform[2][3];
     float to_texels[2][2];
+    int last_level;
     bool is_axis_aligned;
 } look_up;
 
@@ -73,33 +74,53 @@ TSR_INLINE void locate_in_level(const look_up *look, const vf scaled_uv[2], vi l
     taps->down[which] = in_both_halves(at[1] & (ONE - 1));
 }
 
-TSR_INLINE void locate(const look_up *look, const tsr_uv *uv, bool is_plain, tsr_taps *taps) {
-    const tsr_sampler *sampler = &look->sampler;
+typedef struct footprint {
     vf scaled_uv[2];
-    TSR_UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        const float *row = look->transform[axis];
-        scaled_uv[axis] =
-            ONE * wrap(apply(row, axis, uv->at, look->is_axis_aligned) + row[2], sampler->wrap[axis]);
-    }
-    const int last_level = look->mipmap->level_count - 1;
-    vi detail = level_of_detail(look, uv), snap = {0};
+    vi level, snap;
+} footprint;
+
+TSR_INLINE void choose_levels(const look_up *look, const tsr_uv *uv, bool is_plain, footprint *foot,
+                              tsr_taps *taps) {
+    const tsr_sampler *sampler = &look->sampler;
+    vi detail = level_of_detail(look, uv);
     if (!is_plain) {
         /* A hair above 1:1 is rounding, not minification. */
-        snap = vi_select(detail > 16, vi_splat(sampler->minify == TSR_FILTER_NEAREST ? HALF : 0),
-                         vi_splat(sampler->magnify == TSR_FILTER_NEAREST ? HALF : 0));
+        foot->snap = vi_select(detail > 16, vi_splat(sampler->minify == TSR_FILTER_NEAREST ? HALF : 0),
+                               vi_splat(sampler->magnify == TSR_FILTER_NEAREST ? HALF : 0));
         if (sampler->mip == TSR_MIP_NEAREST) detail = (detail + HALF) & -ONE;
     }
-    detail = vi_min(detail, vi_splat(last_level << FRACTION_BITS));
-    const vi level = detail >> FRACTION_BITS, between = detail & (ONE - 1);
-    taps->to_second_level = in_both_halves(between);
-    locate_in_level(look, scaled_uv, level, snap, is_plain, taps, 0);
-    if (vi_any(between > 0))
-        locate_in_level(look, scaled_uv, vi_min(level + 1, vi_splat(last_level)), snap, is_plain, taps, 1);
+    detail = vi_min(detail, vi_splat(look->last_level << FRACTION_BITS));
+    foot->level = detail >> FRACTION_BITS;
+    taps->to_second_level = in_both_halves(detail & (ONE - 1));
+}
+
+TSR_INLINE void locate(tsr_batch *batch, const look_up *look, int set, bool is_plain) {
+    footprint feet[BATCH_VECTORS];
+    const size_t count = batch->vector_count;
+    for (size_t i = 0; i < count; i++) {
+        const tsr_uv *uv = &batch->fragments[i].uv[set];
+        TSR_UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            const float *row = look->transform[axis];
+            feet[i].scaled_uv[axis] = ONE * wrap(apply(row, axis, uv->at, look->is_axis_aligned) + row[2],
+                                                 look->sampler.wrap[axis]);
+        }
+        choose_levels(look, uv, is_plain, &feet[i], &batch->fragments[i].taps);
+    }
+    for (size_t i = 0; i < count; i++) {
+        tsr_taps *taps = &batch->fragments[i].taps;
+        const footprint *foot = &feet[i];
+        const vi snap = is_plain ? (vi){0} : foot->snap;
+        locate_in_level(look, foot->scaled_uv, foot->level, snap, is_plain, taps, 0);
+        if (vi_any(taps->to_second_level > 0))
+            locate_in_level(look, foot->scaled_uv, vi_min(foot->level + 1, vi_splat(look->last_level)), snap,
+                            is_plain, taps, 1);
+    }
 }
 
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map) {
     look_up look = {.mipmap = map->texture->mipmap, .sampler = map->texture->sampler};
+    look.last_level = look.mipmap->level_count - 1;
     memcpy(look.transform, map->uv_transform, sizeof look.transform);
     for (int i = 0; i < 2; i++) {
         look.to_texels[0][i] = look.transform[0][i] * (float)look.mipmap->levels[0].width;
@@ -110,11 +131,8 @@ void tsr_locate_taps(tsr_batch *batch, const tsr_map *map) {
     const bool is_plain = sampler->magnify == TSR_FILTER_LINEAR && sampler->minify == TSR_FILTER_LINEAR &&
                           sampler->mip != TSR_MIP_NEAREST && sampler->wrap[0] != TSR_WRAP_BORDER &&
                           sampler->wrap[1] != TSR_WRAP_BORDER;
-    const int set = map->uv_set;
-    FOR_EACH_FRAGMENTS (f, batch) {
-        if (is_plain)
-            locate(&look, &f->uv[set], true, &f->taps);
-        else
-            locate(&look, &f->uv[set], false, &f->taps);
-    }
+    if (is_plain)
+        locate(batch, &look, map->uv_set, true);
+    else
+        locate(batch, &look, map->uv_set, false);
 }
