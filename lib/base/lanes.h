@@ -14,6 +14,7 @@
  *   vi_multiply_q15                  (a * b + 2^14) >> 15 on each signed 16-bit half
  *   vi_load_bytes                    LANES unsigned bytes
  *   vf_gather                        base[index]
+ *   vf_transpose_groups              transposes four vectors within each group of four lanes
  *   vf_load_rows                     four words from each lane's address, as four vectors
  *   vi_store_as_rows                 the reverse, to LANES rows in a run
  *   vi_load_pairs                    two words from each lane's address, as two vectors
@@ -120,16 +121,28 @@ TSR_INLINE bool vi_all(vi mask) {
     return vi_signs(mask) == ALL_LANES;
 }
 
-/* The least and greatest lane. There must be no NaN. */
-TSR_INLINE float vf_least(vf x) {
-    float least = x[0];
+TSR_INLINE quad vf_group(vf x, int group) {
+    return (quad){x[4 * group], x[4 * group + 1], x[4 * group + 2], x[4 * group + 3]};
+}
+
+/* The least lane of each of four vectors. There must be no NaN. */
+TSR_INLINE quad vf_least_of_each(const vf x[4]) {
+    vf words[4];
+    vf_transpose_groups(x, words);
+    const vf groups = vf_min(vf_min(words[0], words[1]), vf_min(words[2], words[3]));
+    quad least = vf_group(groups, 0);
     TSR_UNROLL
-    for (int lane = 1; lane < LANES; lane++)
-        least = x[lane] < least ? x[lane] : least;
+    for (int group = 1; group < LANES / 4; group++)
+        least = quad_min(vf_group(groups, group), least);
     return least;
 }
+/* For integers that a float holds exactly. */
+TSR_INLINE quad_int vi_least_of_each(const vi x[4]) {
+    const vf floats[4] = {vf_from_int(x[0]), vf_from_int(x[1]), vf_from_int(x[2]), vf_from_int(x[3])};
+    return __builtin_convertvector(vf_least_of_each(floats), quad_int);
+}
 TSR_INLINE float vf_greatest(vf x) {
-    return -vf_least(-x);
+    return -vf_least_of_each((vf[]){-x, -x, -x, -x})[0];
 }
 
 /* vf_load_rows() when every lane has the same address. */
@@ -146,7 +159,7 @@ TSR_INLINE void vf_splat_row(const void *row, vf words[4]) {
 TSR_INLINE void vi_store_rows(void *first_row, size_t stride, vi x) {
     TSR_UNROLL
     for (int row = 0; row < LANES / 4; row++) {
-        const quad_int words = {x[4 * row], x[4 * row + 1], x[4 * row + 2], x[4 * row + 3]};
+        const quad words = vf_group((vf)x, row);
         memcpy((int32_t *)first_row + (size_t)row * stride, &words, sizeof words);
     }
 }

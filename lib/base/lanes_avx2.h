@@ -41,8 +41,7 @@ TSR_INLINE vf vf_gather(const float *base, vi index) {
     return _mm256_i32gather_ps(base, (__m256i)index, sizeof(float));
 }
 
-/* Transposes each group of four lanes. */
-TSR_INLINE void transpose_groups(const vf in[4], vf out[4]) {
+TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
     const vf low01 = _mm256_shuffle_ps(in[0], in[1], 0x44), high01 = _mm256_shuffle_ps(in[0], in[1], 0xee);
     const vf low23 = _mm256_shuffle_ps(in[2], in[3], 0x44), high23 = _mm256_shuffle_ps(in[2], in[3], 0xee);
     out[0] = _mm256_shuffle_ps(low01, low23, 0x88);
@@ -57,12 +56,12 @@ TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scal
     for (int i = 0; i < 4; i++)
         rows[i] =
             _mm256_loadu2_m128(row_address(base, index, i + 4, scale), row_address(base, index, i, scale));
-    transpose_groups(rows, words);
+    vf_transpose_groups(rows, words);
 }
 
 TSR_INLINE void vi_store_as_rows(void *rows, const vi words[4]) {
     vf groups[4];
-    transpose_groups((vf[]){(vf)words[0], (vf)words[1], (vf)words[2], (vf)words[3]}, groups);
+    vf_transpose_groups((vf[]){(vf)words[0], (vf)words[1], (vf)words[2], (vf)words[3]}, groups);
     TSR_UNROLL
     for (int i = 0; i < 4; i++)
         _mm256_storeu2_m128((float *)rows + 4 * (i + 4), (float *)rows + 4 * i, groups[i]);

@@ -7,7 +7,7 @@ TSR_INLINE vi vi_select_by_sign(vi x, vi a, vi b) {
     return vi_select(x >> 31, a, b);
 }
 TSR_INLINE vf vf_min(vf a, vf b) {
-    return (vf)vi_select(a < b, (vi)a, (vi)b);
+    return quad_min(a, b);
 }
 TSR_INLINE vf vf_max(vf a, vf b) {
     return (vf)vi_select(a > b, (vi)a, (vi)b);
@@ -54,6 +54,11 @@ TSR_INLINE vi vi_load_bytes(const uint8_t *bytes) {
 
 TSR_INLINE vf vf_gather(const float *base, vi index) {
     return (vf){base[index[0]], base[index[1]], base[index[2]], base[index[3]]};
+}
+
+TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
+    memmove(out, in, 4 * sizeof *out);
+    quad_transpose(out);
 }
 
 TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scale, vf words[4]) {

@@ -27,13 +27,23 @@ TSR_INLINE void quad_transpose(quad rows[4]) {
     rows[3] = QUAD_SHUFFLE(high01, high23, 2, 3, 6, 7);
 }
 
-TSR_INLINE quad quad_sqrt(quad x) {
+/* Compilers do not find these single instructions by themselves. */
 #ifdef __SSE__
+TSR_INLINE quad quad_sqrt(quad x) {
     return __builtin_ia32_sqrtps(x);
-#else
-    return (quad){__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]), __builtin_sqrtf(x[3])};
-#endif
 }
+TSR_INLINE quad quad_min(quad a, quad b) {
+    return __builtin_ia32_minps(a, b);
+}
+#else
+TSR_INLINE quad quad_sqrt(quad x) {
+    return (quad){__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]), __builtin_sqrtf(x[3])};
+}
+TSR_INLINE quad quad_min(quad a, quad b) {
+    const quad_int is_less = a < b;
+    return (quad)((is_less & (quad_int)a) | (~is_less & (quad_int)b));
+}
+#endif
 
 TSR_INLINE quad quad_cross(quad a, quad b) {
     const quad turned = a * QUAD_SHUFFLE(b, b, 1, 2, 0, 3) - QUAD_SHUFFLE(a, a, 1, 2, 0, 3) * b;

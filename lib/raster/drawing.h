@@ -2,17 +2,21 @@
 #ifndef TSR_RASTER_DRAWING_H
 #define TSR_RASTER_DRAWING_H
 
+#include "geometry/clusters.h"
 #include "raster/tile.h"
+
+/* What becomes of a covered sample. */
+typedef enum tsr_fate { KEEP_NEAREST, KEEP_DEPTH, KEEP_UNMASKED, KEEP_LAYERS } tsr_fate;
 
 /* One draw on its way into one tile. */
 typedef struct tsr_drawing {
     tsr_tile *tile;
-    tsr_raster_mode mode;
+    tsr_fate fate;
     const tsr_draw *draw;
     uint32_t draw_number; /* in tsr_tile.draws */
     float to_clip[3][4];
     bool mirrored; /* front faces run clockwise on screen */
-    bool culls_back, masked;
+    bool culls_back;
 } tsr_drawing;
 
 /* In subpixels from the tile's corner. Loaded as one row. */
@@ -23,28 +27,48 @@ typedef struct tsr_screen_vertex {
     uint32_t outside; /* a bit for each clip plane that cuts it off; if any, the rest means nothing */
 } tsr_screen_vertex;
 
-#define tsr_tile_hides TSR_KERNEL(tsr_tile_hides)
-#define tsr_draw_cluster TSR_KERNEL(tsr_draw_cluster)
-#define tsr_triangle_drawer_for TSR_KERNEL(tsr_triangle_drawer_for)
-#define tsr_keep_earlier TSR_KERNEL(tsr_keep_earlier)
-#define tsr_insert_layer TSR_KERNEL(tsr_insert_layer)
+/* A cluster, projected into a tile. */
+typedef struct tsr_cluster_view {
+    int count;
+    const uint32_t *primitives;
+    const float *coordinates;
+    size_t vertex_count;
+    _Alignas(vi) int32_t corners[3][TSR_CLUSTER_PRIMITIVES]; /* twice the index, to suit address scaling */
+    tsr_screen_vertex screen[TSR_CLUSTER_VERTICES];
+} tsr_cluster_view;
 
-/* Whether every sample of these blocks is nearer than `depth`. */
-bool tsr_tile_hides(tsr_tile *tile, uint64_t blocks, float depth);
+#define tsr_tile_hides TSR_KERNEL(tsr_tile_hides)
+#define tsr_tile_add_slab TSR_KERNEL(tsr_tile_add_slab)
+#define tsr_draw_cluster TSR_KERNEL(tsr_draw_cluster)
+#define tsr_draw_triangles TSR_KERNEL(tsr_draw_triangles)
+#define tsr_draw_alone TSR_KERNEL(tsr_draw_alone)
+#define tsr_draw_large_triangle TSR_KERNEL(tsr_draw_large_triangle)
+
+/* Whether every sample of these pixels is known to be nearer than `depth`. */
+bool tsr_tile_hides(tsr_tile *tile, tsr_span span, float depth);
+
+/* Gives a stamp an empty layer at the far end. False when memory runs out. */
+bool tsr_tile_add_slab(tsr_tile *tile, int stamp);
 
 void tsr_draw_cluster(const tsr_drawing *drawing, uint32_t cluster);
+void tsr_draw_triangles(const tsr_drawing *drawing, const tsr_cluster_view *cluster);
 
-/* Draws a triangle within the guard band. tile->triangles must have room for one more. */
-typedef void tsr_triangle_drawer(const tsr_drawing *drawing, const tsr_screen_vertex *a,
-                                 const tsr_screen_vertex *b, const tsr_screen_vertex *c, uint32_t primitive);
+/* Draws one triangle that is large or needs clipping. */
+void tsr_draw_alone(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int triangle);
 
-/* The build of it that suits the drawing's mode and sample count. */
-tsr_triangle_drawer *tsr_triangle_drawer_for(const tsr_drawing *drawing);
+/* Its corners must be within the guard band. */
+void tsr_draw_large_triangle(const tsr_drawing *drawing, const tsr_screen_vertex *a,
+                             const tsr_screen_vertex *b, const tsr_screen_vertex *c, uint32_t primitive);
 
-/* Of the `tied` lanes, those in which triangle `id` is earlier than the one in `others`. */
-vi tsr_keep_earlier(const tsr_tile *tile, uint32_t id, vi others, vi tied);
+/* tsr_draw_cluster() has made room. */
+TSR_INLINE void add_triangle(const tsr_drawing *drawing, uint32_t primitive, bool shows_back) {
+    tsr_tile *tile = drawing->tile;
+    tile->triangles.items[tile->triangles.count++] =
+        (tsr_tile_triangle){drawing->draw_number, primitive & INT32_MAX, shows_back};
+}
 
-/* Sorts triangle `id` into a stamp's layers. Each array has one item for each sample. */
-void tsr_insert_layer(tsr_tile *tile, int stamp, uint32_t id, const vi *covered, const vf *depths);
+TSR_INLINE void expand_blocks(tsr_tile *tile, uint64_t blocks) {
+    if (blocks & ~tile->expanded_blocks) tsr_tile_expand(tile, blocks);
+}
 
 #endif

@@ -6,9 +6,9 @@ library_sources += files(
 
 kernel_sources += files(
   'cluster.c',
-  'layers.c',
+  'large_triangle.c',
   'read_back.c',
+  'small_triangles.c',
   'tile.c',
   'traverse.c',
-  'triangle.c',
 )

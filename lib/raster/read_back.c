@@ -1,12 +1,13 @@
 /* From a tile's samples to whole-frame depth and id buffers. */
 #include "raster/tile.h"
 
-static void keep_nearest(tsr_samples *nearest, const tsr_samples *samples, int count) {
-    for (int s = 0; s < count; s++) {
-        const vi is_nearer = samples[s].depth > nearest->depth;
-        nearest->depth = vf_select(is_nearer, samples[s].depth, nearest->depth);
-        nearest->id = vi_select(is_nearer, samples[s].id, nearest->id);
-    }
+static void keep_nearest(tsr_samples *nearest, tsr_stamp_samples stamp, int count) {
+    vi depths[TSR_MAX_SAMPLES] = {0}, ids[TSR_MAX_SAMPLES] = {0};
+    load_by_sample(stamp, count, true, depths);
+    load_by_sample(stamp, count, false, ids);
+    for (int s = 0; s < count; s++)
+        *nearest =
+            select_samples((vf)depths[s] > nearest->depth, (tsr_samples){(vf)depths[s], ids[s]}, *nearest);
 }
 
 static tsr_samples nearest_of_stamp(const tsr_tile *tile, int stamp) {
@@ -14,8 +15,8 @@ static tsr_samples nearest_of_stamp(const tsr_tile *tile, int stamp) {
     int32_t slab = tile->slab_in_front.count ? tile->farthest_slab[stamp] : TSR_NONE;
     while (slab != TSR_NONE && tile->slab_in_front.items[slab] != TSR_NONE)
         slab = tile->slab_in_front.items[slab];
-    if (slab != TSR_NONE) keep_nearest(&nearest, slab_samples(tile, slab), tile->sample_count);
-    keep_nearest(&nearest, tile->samples + stamp * tile->sample_count, tile->sample_count);
+    if (slab != TSR_NONE) keep_nearest(&nearest, layer_samples(tile, slab), tile->sample_count);
+    keep_nearest(&nearest, solid_samples(tile, stamp, tile->samples_across), tile->sample_count);
     return nearest;
 }
 

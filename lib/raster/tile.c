@@ -12,16 +12,22 @@ static const uint8_t SAMPLE_POSITIONS[2 * TSR_MAX_SAMPLES - 1][2] = {
 };
 
 static void set_sample_pattern(tsr_tile *tile, int count) {
+    const int across = count >= 4 ? 4 : 1;
     tile->sample_count = count;
+    tile->samples_across = across;
+    tile->pass_count = count / across;
     tile->first_sample_offset = TSR_SUBPIXELS;
-    for (int i = 0; i < count; i++) {
-        tile->sample_x[i] = SAMPLE_POSITIONS[count - 1 + i][0];
-        tile->sample_y[i] = SAMPLE_POSITIONS[count - 1 + i][1];
-        tile->first_sample_offset =
-            TSR_MIN(tile->sample_x[i] * TSR_SUBPIXELS / 16, tile->first_sample_offset);
+    for (int pass = 0; pass < tile->pass_count; pass++) {
+        tsr_lane_samples *lanes = &tile->lane_samples[pass];
+        for (int lane = 0; lane < LANES; lane++) {
+            const uint8_t *position = SAMPLE_POSITIONS[count - 1 + pass * across + lane % across];
+            lanes->sixteenths[0][lane] = lane % STAMP_WIDTH / across * 16 + position[0];
+            lanes->sixteenths[1][lane] = lane / STAMP_WIDTH * 16 + position[1];
+            tile->first_sample_offset = TSR_MIN(position[0] * TSR_SUBPIXELS / 16, tile->first_sample_offset);
+        }
+        for (int axis = 0; axis < 2; axis++)
+            lanes->pixels[axis] = vf_from_int(lanes->sixteenths[axis]) / 16;
     }
-    /* Each pattern has one sample in each of `count` evenly spaced columns, and rows. */
-    tile->last_sample_offset = tile->first_sample_offset + TSR_SUBPIXELS - TSR_SUBPIXELS / count;
 }
 
 void tsr_tile_begin(tsr_tile *tile, const tsr_raster_job *job, tsr_rect rect) {
@@ -31,77 +37,95 @@ void tsr_tile_begin(tsr_tile *tile, const tsr_raster_job *job, tsr_rect rect) {
     tile->empty_depth = TSR_MAX(tsr_depth_at_distance(job->view.orthographic, job->view.far), -FLT_MAX);
     tile->draws.count = tile->triangles.count = tile->slab_in_front.count = tile->slab_samples.count = 0;
     tile->out_of_memory = !TSR_LIST_PUSH(&tile->triangles, (tsr_tile_triangle){0});
-    tile->expanded_blocks = tile->stale_blocks = 0;
+    tile->expanded_blocks = 0;
     memset(tile->block_ids, NO_TRIANGLE, sizeof tile->block_ids);
     for (int block = 0; block < TILE_BLOCKS; block += LANES)
         *(vf *)(tile->block_nearest + block) = *(vf *)(tile->block_farthest + block) =
             vf_splat(tile->empty_depth);
 }
 
-static void expand_empty(tsr_tile *tile, int block) {
-    const int count = tile->sample_count;
-    const tsr_samples empty = {vf_splat(tile->empty_depth), vi_splat(NO_TRIANGLE)};
-    for (int i = 0; i < BLOCK_STAMPS; i += 2) {
-        tsr_samples *pair = tile->samples + block_stamp(block, i) * count;
-        for (int sample = 0; sample < count; sample++)
-            pair[sample] = pair[count + sample] = empty;
-    }
-}
-
-static void expand_plane(tsr_tile *tile, int block) {
-    const int count = tile->sample_count;
-    const tsr_depth_plane plane = tile->block_planes[block];
+TSR_INLINE void expand_block(tsr_tile *tile, int block, int pass, int samples_across) {
+    const int x = block_x(block), y = block_y(block), columns = TSR_BLOCK_SIZE / STAMP_WIDTH * samples_across;
     const vi id = vi_splat((int32_t)tile->block_ids[block]);
-    _Alignas(vf) float offsets[TSR_MAX_SAMPLES];
-    depth_sample_offsets(tile, &plane, count, offsets);
-    TSR_UNROLL
-    for (int i = 0; i < BLOCK_STAMPS; i++) {
-        const int stamp = block_stamp(block, i);
-        const vf at_centers = depth_at_centers(&plane, stamp_x(stamp), stamp_y(stamp));
-        for (int sample = 0; sample < count; sample++)
-            tile->samples[stamp * count + sample] =
-                (tsr_samples){depth_at_sample(&plane, at_centers, offsets[sample]), id};
+    const bool is_empty = tile->block_ids[block] == NO_TRIANGLE;
+    const tsr_samples empty = {vf_splat(tile->empty_depth), id};
+    tsr_depth_walk walk =
+        start_depth_walk_at(&tile->block_planes[block], &tile->lane_samples[pass], x, y, samples_across);
+    tsr_samples *row = samples_at(tile, pass, x, y, samples_across);
+    for (int down = 0; down < TSR_BLOCK_SIZE;
+         down += STAMP_HEIGHT, row += SAMPLE_ROW_STAMPS * samples_across) {
+        if (is_empty) {
+            TSR_UNROLL
+            for (int i = 0; i < columns; i++)
+                row[i] = empty;
+            continue;
+        }
+        vf depth = next_depth_row(&walk);
+        TSR_UNROLL
+        for (int i = 0; i < columns; i++, depth += walk.step_across)
+            row[i] = (tsr_samples){vf_min(depth, walk.nearest), id};
     }
 }
 
 void tsr_tile_expand(tsr_tile *tile, uint64_t blocks) {
     blocks &= ~tile->expanded_blocks;
     tile->expanded_blocks |= blocks;
-    while (blocks) {
-        const int block = take_lowest_bit(&blocks);
-        if (tile->block_ids[block] == NO_TRIANGLE)
-            expand_empty(tile, block);
-        else
-            expand_plane(tile, block);
-    }
-}
-
-static float find_farthest(const tsr_tile *tile, int block) {
-    const int count = tile->sample_count;
-    vf left = vf_splat(INFINITY), right = left;
-    for (int i = 0; i < BLOCK_STAMPS; i += 2) {
-        const tsr_samples *pair = tile->samples + block_stamp(block, i) * count;
-        for (int sample = 0; sample < count; sample++) {
-            left = vf_min(left, pair[sample].depth);
-            right = vf_min(right, pair[count + sample].depth);
+    for (int pass = 0; pass < tile->pass_count; pass++) {
+        FOR_EACH_BIT (block, blocks) {
+            if (tile->samples_across == 4)
+                expand_block(tile, (int)block, pass, 4);
+            else
+                expand_block(tile, (int)block, pass, 1);
         }
     }
-    return vf_least(vf_min(left, right));
 }
 
-bool tsr_tile_hides(tsr_tile *tile, uint64_t blocks, float depth) {
+/* The span must lie in expanded blocks. */
+TSR_INLINE bool samples_hide(const tsr_tile *tile, tsr_span span, float depth) {
+    const int across = tile->samples_across;
+    for (int pass = 0; pass < tile->pass_count; pass++) {
+        for (int y = span.y0 & -STAMP_HEIGHT; y <= span.y1; y += STAMP_HEIGHT) {
+            const tsr_samples *samples = tile->samples + sample_index(pass, span.x0, y, across);
+            const tsr_samples *last = tile->samples + sample_index(pass, span.x1, y, across);
+            vf farthest = last->depth;
+            for (; samples < last; samples++)
+                farthest = vf_min(farthest, samples->depth);
+            if (vi_any(farthest <= depth)) return false;
+        }
+    }
+    return true;
+}
+
+bool tsr_tile_hides(tsr_tile *tile, tsr_span span, float depth) {
     uint64_t hiding = 0;
     TSR_UNROLL
     for (int block = 0; block < TILE_BLOCKS; block += LANES)
         hiding |= (uint64_t)vi_signs(*(vf *)(tile->block_farthest + block) > depth) << block;
-    blocks &= ~hiding;
-    if (blocks & ~tile->stale_blocks) return false;
-    while (blocks) {
-        const int block = take_lowest_bit(&blocks);
-        tile->block_farthest[block] = find_farthest(tile, block);
-        tile->stale_blocks &= ~((uint64_t)1 << block);
-        if (!(tile->block_farthest[block] > depth)) return false;
+    const uint64_t unknown = blocks_between(span) & ~hiding;
+    if (unknown & ~tile->expanded_blocks) return false;
+    FOR_EACH_BIT (block, unknown) {
+        const int x = block_x((int)block), y = block_y((int)block), last = TSR_BLOCK_SIZE - 1;
+        const tsr_span part = {TSR_MAX(span.x0, x), TSR_MAX(span.y0, y), TSR_MIN(span.x1, x + last),
+                               TSR_MIN(span.y1, y + last)};
+        if (!samples_hide(tile, part, depth)) return false;
+        /* Later questions are mostly about farther things, and this answers them. */
+        if (part.x1 - part.x0 == last && part.y1 - part.y0 == last) tile->block_farthest[block] = depth;
     }
+    return true;
+}
+
+bool tsr_tile_add_slab(tsr_tile *tile, int stamp) {
+    const size_t first = tile->slab_samples.count, end = first + (size_t)tile->sample_count;
+    if (!TSR_LIST_RESERVE(&tile->slab_samples, end) ||
+        !TSR_LIST_PUSH(&tile->slab_in_front, tile->farthest_slab[stamp])) {
+        tile->out_of_memory = true;
+        return false;
+    }
+    tsr_samples *samples = tile->slab_samples.items;
+    for (size_t i = first; i < end; i++)
+        samples[i] = (tsr_samples){vf_splat(-INFINITY), vi_splat(NO_TRIANGLE)};
+    tile->slab_samples.count = end;
+    tile->farthest_slab[stamp] = (int32_t)tile->slab_in_front.count - 1;
     return true;
 }
 

@@ -1,8 +1,12 @@
 /* Kernel. The visibility of one tile: which triangle each sample sees. One thread owns a tile.
  *
- * A tile is 8 x 8 blocks of 8 x 8 pixels. Samples are stored by stamp: the 4 x (LANES / 4) pixels
- * that one vector covers. The result does not depend on the order of drawing, since nearer wins and
- * equal depth goes to the earlier triangle of the scene. */
+ * A tile is 8 x 8 blocks of 8 x 8 pixels, and a block is made of stamps: the 4 x (LANES / 4) pixels that
+ * one vector shades. The result does not depend on the order of drawing, since nearer wins and equal
+ * depth goes to the earlier triangle of the scene.
+ *
+ * With four samples or more, a vector of samples holds four samples each of one column of a stamp,
+ * which wastes few lanes on a small triangle. With fewer, it holds one sample of each pixel of a
+ * stamp. Further samples are further passes over the same triangle. */
 #ifndef TSR_RASTER_TILE_H
 #define TSR_RASTER_TILE_H
 
@@ -19,6 +23,10 @@ enum {
     BLOCKS_ACROSS = TSR_TILE_SIZE / TSR_BLOCK_SIZE,
     TILE_BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS,
     BLOCK_STAMPS = TILE_STAMPS / TILE_BLOCKS,
+    /* One spare stamp keeps rows of samples out of each other's cache sets. */
+    SAMPLE_ROW_STAMPS = STAMPS_ACROSS + 1,
+    PASS_STAMPS = TILE_STAMPS / STAMPS_ACROSS * SAMPLE_ROW_STAMPS,
+    MOST_PASSES = TSR_MAX_SAMPLES / 4,
 };
 
 /* The id of a sample that sees nothing. Any other id is an index into tsr_tile.triangles. */
@@ -36,17 +44,33 @@ typedef struct tsr_tile_triangle {
     uint32_t shows_back : 1;
 } tsr_tile_triangle;
 
-/* z + dx * (x - x0) + dy * (y - y0) at the centre of the tile's pixel (x, y), and at most `nearest`. */
+/* The tile's pixels from (x0, y0) to (x1, y1), both included. */
+typedef struct tsr_span {
+    int x0, y0, x1, y1;
+} tsr_span;
+
+/* z + dx * (x - x0) + dy * (y - y0) at the point (x, y) of the tile, and at most `nearest`. */
 typedef struct tsr_depth_plane {
     float z, dx, dy, nearest;
     int x0, y0;
 } tsr_depth_plane;
 
-/* One sample of every pixel of a stamp. */
 typedef struct tsr_samples {
     vf depth;
     vi id;
 } tsr_samples;
+
+/* Where each lane's sample lies, in x and y from the corner of its vector's first pixel. */
+typedef struct tsr_lane_samples {
+    vi sixteenths[2];
+    vf pixels[2];
+} tsr_lane_samples;
+
+/* A stamp's vectors of one layer: `samples_across` in a row for each pass. */
+typedef struct tsr_stamp_samples {
+    const tsr_samples *first;
+    size_t pass_stride;
+} tsr_stamp_samples;
 
 typedef struct tsr_tile tsr_tile;
 
@@ -56,7 +80,8 @@ typedef vi tsr_mask_test(void *context, const tsr_tile *tile, tsr_tile_triangle 
 struct tsr_tile {
     const tsr_raster_job *job;
     tsr_rect rect;
-    int sample_count;
+    int sample_count, pass_count;
+    int samples_across; /* how many samples of a pixel one vector holds: 1 or 4 */
     float empty_depth;
     bool out_of_memory; /* if set, the tile's contents are incomplete */
 
@@ -72,18 +97,16 @@ struct tsr_tile {
     tsr_depth_plane block_planes[TILE_BLOCKS];
     _Alignas(vf) float block_nearest[TILE_BLOCKS];  /* no sample is nearer, unless it is expanded */
     _Alignas(vf) float block_farthest[TILE_BLOCKS]; /* no sample is farther */
-    uint64_t stale_blocks;                          /* block_farthest may be farther than needed */
 
     /* Blended surfaces. A slab is one layer of one stamp: `sample_count` items of slab_samples. */
     TSR_LIST(tsr_samples) slab_samples;
     TSR_LIST(int32_t) slab_in_front;    /* for each slab the next nearer one, or TSR_NONE */
-    int32_t farthest_slab[TILE_STAMPS]; /* or TSR_NONE */
+    int32_t farthest_slab[TILE_STAMPS]; /* or TSR_NONE; set once layers are drawn */
 
-    /* Offsets of the samples from a pixel's corner in sixteenths, and the span of both in subpixels. */
-    _Alignas(vf) int32_t sample_x[TSR_MAX_SAMPLES], sample_y[TSR_MAX_SAMPLES];
-    int first_sample_offset, last_sample_offset;
+    tsr_lane_samples lane_samples[MOST_PASSES];
+    int first_sample_offset; /* in subpixels; from there, columns and rows of samples are evenly spaced */
 
-    tsr_samples samples[TILE_STAMPS * TSR_MAX_SAMPLES]; /* by stamp, then sample; of expanded blocks */
+    tsr_samples samples[PASS_STAMPS * TSR_MAX_SAMPLES]; /* of expanded blocks */
 };
 
 #define tsr_tile_begin TSR_KERNEL(tsr_tile_begin)
@@ -150,40 +173,82 @@ TSR_INLINE vi lane_y(void) {
     return vi_lane_numbers() >> 2;
 }
 
-/* The blocks that hold the pixels from (x0, y0) to (x1, y1), both included. */
-TSR_INLINE uint64_t blocks_between(unsigned x0, unsigned y0, unsigned x1, unsigned y1) {
-    const uint64_t columns = (2u << x1 / TSR_BLOCK_SIZE) - (1u << x0 / TSR_BLOCK_SIZE);
+TSR_INLINE uint64_t blocks_between(tsr_span span) {
+    const uint64_t columns =
+        (2u << (unsigned)span.x1 / TSR_BLOCK_SIZE) - (1u << (unsigned)span.x0 / TSR_BLOCK_SIZE);
     const uint64_t first_of_rows = 0x0101010101010101u;
-    return columns * (first_of_rows << (y0 & 56) & first_of_rows >> (56 - (y1 & 56)));
+    return columns * (first_of_rows << (span.y0 & 56) & first_of_rows >> (56 - (span.y1 & 56)));
 }
 
 /* The blocks inside the picture. */
 TSR_INLINE uint64_t blocks_in_use(const tsr_tile *tile) {
-    return blocks_between(0, 0, (unsigned)tile->rect.width - 1, (unsigned)tile->rect.height - 1);
+    return blocks_between((tsr_span){0, 0, tile->rect.width - 1, tile->rect.height - 1});
 }
 
-/* Depth is always worked out by these three steps, in this order, so that it has the same bits
- * whichever way a sample is reached. */
-TSR_INLINE vf depth_at_centers(const tsr_depth_plane *plane, int x, int y) {
-    const vf across = vf_from_int(lane_x() + (x - plane->x0)), down = vf_from_int(lane_y() + (y - plane->y0));
-    return (plane->z + plane->dy * down) + plane->dx * across;
+TSR_INLINE size_t sample_index(int pass, int x, int y, int samples_across) {
+    const size_t row = (size_t)pass * PASS_STAMPS + (unsigned)y / STAMP_HEIGHT * SAMPLE_ROW_STAMPS;
+    return samples_across == 4 ? 4 * row + (unsigned)x : row + (unsigned)x / STAMP_WIDTH;
 }
-TSR_INLINE void depth_sample_offsets(const tsr_tile *tile, const tsr_depth_plane *plane, int count,
-                                     float *offsets) {
-    for (int first = 0; first < count; first += LANES) {
-        const vf x = vf_from_int(vi_load(tile->sample_x + first) - 8),
-                 y = vf_from_int(vi_load(tile->sample_y + first) - 8);
-        *(vf *)(offsets + first) = (x * plane->dx + y * plane->dy) * (1.0f / 16);
+
+/* The vector that holds pixel (x, y). */
+TSR_INLINE tsr_samples *samples_at(tsr_tile *tile, int pass, int x, int y, int samples_across) {
+    return tile->samples + sample_index(pass, x, y, samples_across);
+}
+
+TSR_INLINE tsr_stamp_samples solid_samples(const tsr_tile *tile, int stamp, int samples_across) {
+    const size_t index = (unsigned)stamp + (unsigned)stamp / STAMPS_ACROSS;
+    return (tsr_stamp_samples){tile->samples + index * (size_t)samples_across,
+                               PASS_STAMPS * (size_t)samples_across};
+}
+
+TSR_INLINE tsr_stamp_samples layer_samples(const tsr_tile *tile, int32_t slab) {
+    return (tsr_stamp_samples){slab_samples(tile, slab), (size_t)tile->samples_across};
+}
+
+/* Gives one vector for each sample, with the stamp's pixels in its lanes: of depths, or else of ids. */
+TSR_INLINE void load_by_sample(tsr_stamp_samples stamp, int sample_count, bool depths, vi *by_sample) {
+    const tsr_samples *pass = stamp.first;
+    for (int s = 0; sample_count < 4 && s < sample_count; s++, pass += stamp.pass_stride)
+        by_sample[s] = depths ? (vi)pass->depth : pass->id;
+    for (int s = 0; s + 4 <= sample_count; s += 4, pass += stamp.pass_stride) {
+        vf words[4];
+        TSR_UNROLL
+        for (int i = 0; i < 4; i++)
+            words[i] = depths ? pass[i].depth : (vf)pass[i].id;
+        vf_transpose_groups(words, words);
+        TSR_UNROLL
+        for (int i = 0; i < 4; i++)
+            by_sample[s + i] = (vi)words[i];
     }
 }
-TSR_INLINE vf depth_at_sample(const tsr_depth_plane *plane, vf at_centers, float offset) {
-    return vf_min(at_centers + offset, vf_splat(plane->nearest));
+
+TSR_INLINE tsr_samples select_samples(vi mask, tsr_samples a, tsr_samples b) {
+    return (tsr_samples){vf_select(mask, a.depth, b.depth), vi_select(mask, a.id, b.id)};
 }
 
-/* Whether triangle `a` comes before triangle `b` in the scene. */
-TSR_INLINE bool is_earlier(const tsr_tile *tile, tsr_tile_triangle a, tsr_tile_triangle b) {
-    const tsr_draw *draw_a = tile->draws.items[a.draw], *draw_b = tile->draws.items[b.draw];
-    return draw_a != draw_b ? draw_a < draw_b : a.primitive < b.primitive;
+/* Each row's first depth comes from the plane, and the rest by adding step_across. Walks start in the
+ * same columns and take the same steps on every instruction set, so depth has the same bits. */
+typedef struct tsr_depth_walk {
+    vf at_top, dy, y, step_across, nearest;
+} tsr_depth_walk;
+
+/* x and y are those of the first vector's samples, from the plane's origin. */
+TSR_INLINE tsr_depth_walk start_depth_walk(const tsr_depth_plane *plane, vf x, vf y, int samples_across) {
+    const vf dx = vf_splat(plane->dx);
+    return (tsr_depth_walk){plane->z + dx * x, vf_splat(plane->dy), y,
+                            samples_across == 4 ? dx : dx * STAMP_WIDTH, vf_splat(plane->nearest)};
+}
+
+TSR_INLINE tsr_depth_walk start_depth_walk_at(const tsr_depth_plane *plane, const tsr_lane_samples *lanes,
+                                              int x, int y, int samples_across) {
+    return start_depth_walk(plane, lanes->pixels[0] + (float)(x - plane->x0),
+                            lanes->pixels[1] + (float)(y - plane->y0), samples_across);
+}
+
+TSR_INLINE vf next_depth_row(tsr_depth_walk *walk) {
+    const vf depth = walk->at_top + walk->dy * walk->y;
+    walk->y += STAMP_HEIGHT;
+    return depth;
 }
 
 #endif

@@ -93,9 +93,7 @@ TSR_INLINE unsigned view_children(const tree_walk *walk, const tsr_bvh_node *nod
 static bool is_hidden(tsr_tile *tile, const child_views *views, int child) {
     const int x0 = views->sides[LEFT][child], y0 = views->sides[TOP][child];
     const int x1 = TSR_MAX(views->sides[RIGHT][child], x0), y1 = TSR_MAX(views->sides[BOTTOM][child], y0);
-    return !tile->job->draws_all &&
-           tsr_tile_hides(tile, blocks_between((unsigned)x0, (unsigned)y0, (unsigned)x1, (unsigned)y1),
-                          views->nearest[child]);
+    return !tile->job->draws_all && tsr_tile_hides(tile, (tsr_span){x0, y0, x1, y1}, views->nearest[child]);
 }
 
 static int take_nearest(uint64_t *children, const child_views *views) {
@@ -136,6 +134,12 @@ typedef struct draw_filter {
     const tsr_draw *omitted;
 } draw_filter;
 
+static tsr_fate fate_for(tsr_raster_mode mode, const tsr_material *material) {
+    if (mode == TSR_RASTER_LAYERS) return KEEP_LAYERS;
+    if (material->alpha_mode != TSR_ALPHA_OPAQUE) return KEEP_UNMASKED;
+    return mode == TSR_RASTER_SHADOW ? KEEP_DEPTH : KEEP_NEAREST;
+}
+
 static void visit_draw(const tree_walk *draws, uint32_t leaf) {
     const draw_filter *filter = draws->context;
     tsr_tile *tile = draws->tile;
@@ -145,13 +149,11 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
     if (draw == filter->omitted || (is_shadow && !tsr_draw_casts_shadow(draw))) return;
     tsr_drawing drawing = {
         .tile = tile,
-        .mode = filter->mode,
+        .fate = fate_for(filter->mode, material),
         .draw = draw,
         .draw_number = (uint32_t)tile->draws.count,
         .mirrored = tile->job->clip.mirrored != (tsr_affine_determinant(&draw->to_world) < 0),
         .culls_back = !material->double_sided,
-        .masked =
-            material->alpha_mode == TSR_ALPHA_MASK || (is_shadow && material->alpha_mode == TSR_ALPHA_BLEND),
     };
     if (!TSR_LIST_PUSH(&tile->draws, draw)) {
         tile->out_of_memory = true;
@@ -173,6 +175,7 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
 
 void tsr_tile_draw(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode, const tsr_draw *omitted) {
     if (!tree->count) return;
+    if (mode == TSR_RASTER_LAYERS) memset(tile->farthest_slab, TSR_NONE, sizeof tile->farthest_slab);
     const draw_filter filter = {tree, mode, omitted};
     tsr_affine to_clip = tile->job->clip.from_world;
     const tsr_vec3 origin = tsr_affine_point(&to_clip, tree->origin);

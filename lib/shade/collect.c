@@ -7,37 +7,43 @@ static void add_whole(tsr_shader *shader, int stamp, uint32_t id) {
     shader->whole.count += id != NO_TRIANGLE;
 }
 
-TSR_INLINE void collect_samples(tsr_shader *shader, int stamp, const tsr_samples *samples, int sample_count) {
-    const int32_t first_id = samples[0].id[0];
+TSR_INLINE void collect_samples(tsr_shader *shader, int stamp, tsr_stamp_samples samples, int sample_count) {
+    const int32_t first_id = samples.first->id[0];
+    const int across = sample_count < 4 ? 1 : 4;
     vi same = vi_splat(-1);
     TSR_UNROLL
     for (int s = 0; s < sample_count; s++)
-        same &= samples[s].id == first_id;
+        same &=
+            samples.first[(size_t)(s / across) * samples.pass_stride + (size_t)(s % across)].id == first_id;
     if (vi_all(same)) {
         add_whole(shader, stamp, (uint32_t)first_id);
         return;
     }
+    vi *by_sample = shader->mixed_ids + shader->mixed_count * sample_count;
+    load_by_sample(samples, sample_count, false, by_sample);
     int32_t *ids = shader->loose.ids, *places = shader->loose.places;
     int count = shader->loose.count;
     uint32_t first_samples = 0;
     TSR_UNROLL
     for (int s = 0; s < sample_count; s++) {
-        vi seen = samples[s].id == NO_TRIANGLE;
+        vi seen = by_sample[s] == NO_TRIANGLE;
         for (int earlier = 0; earlier < s; earlier++)
-            seen |= samples[s].id == samples[earlier].id;
+            seen |= by_sample[s] == by_sample[earlier];
         const unsigned starting = vi_signs(~seen);
-        vi_compress(ids + count, starting, samples[s].id);
+        vi_compress(ids + count, starting, by_sample[s]);
         vi_compress(places + count, starting, vi_lane_numbers() + (stamp * LANES + (s << PLACE_BITS)));
         count += __builtin_popcount(starting);
         first_samples |= (uint32_t)(starting != 0) << s;
     }
     shader->loose.count = count;
-    shader->mixed[shader->mixed_count++] = (tsr_mixed_stamp){samples, stamp, first_samples};
+    shader->mixed[shader->mixed_count++] = (tsr_mixed_stamp){by_sample, stamp, first_samples};
 }
 
-static void collect_stamp(tsr_shader *shader, int stamp, const tsr_samples *samples, int sample_count) {
+static void collect_stamp(tsr_shader *shader, int stamp, tsr_stamp_samples samples, int sample_count) {
     if (sample_count == 4)
         collect_samples(shader, stamp, samples, 4);
+    else if (sample_count == 1)
+        collect_samples(shader, stamp, samples, 1);
     else
         collect_samples(shader, stamp, samples, sample_count);
 }
@@ -50,7 +56,7 @@ bool tsr_shade_solids(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors 
         if (tile->expanded_blocks >> block & 1) {
             for (int i = 0; i < BLOCK_STAMPS; i++)
                 collect_stamp(shader, block_stamp(block, i),
-                              tile->samples + block_stamp(block, i) * sample_count, sample_count);
+                              solid_samples(tile, block_stamp(block, i), tile->samples_across), sample_count);
         } else if (tile->block_ids[block] != NO_TRIANGLE) {
             TSR_UNROLL
             for (int i = 0; i < BLOCK_STAMPS; i++)
@@ -76,7 +82,7 @@ bool tsr_shade_layers(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors 
     while (count) {
         int remaining = 0;
         for (int i = 0; i < count; i++) {
-            collect_stamp(shader, pending[i].stamp, slab_samples(tile, pending[i].slab), tile->sample_count);
+            collect_stamp(shader, pending[i].stamp, layer_samples(tile, pending[i].slab), tile->sample_count);
             pending[remaining].stamp = pending[i].stamp;
             pending[remaining].slab = tile->slab_in_front.items[pending[i].slab];
             remaining += pending[remaining].slab != TSR_NONE;

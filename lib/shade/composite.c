@@ -74,13 +74,13 @@ void tsr_store_batch(tsr_shader *shader, tsr_tile_colors *colors) {
 /* Each lane takes the colour at the first sample that has its triangle. */
 TSR_INLINE vrgba color_of_sample(const tsr_mixed_stamp *mixed, int sample, tsr_color_plane *planes,
                                  bool blends) {
-    const vi id = mixed->samples[sample].id, is_covered = id != NO_TRIANGLE;
+    const vi id = mixed->ids[sample], is_covered = id != NO_TRIANGLE;
     const int channels = blends ? 4 : 3;
     vrgba color = {{{0}, {0}, {0}, blends ? (vf){0} : vf_where(is_covered, vf_splat(1))}};
     vi unfound = is_covered;
     for (uint64_t firsts = mixed->first_samples & ((2u << sample) - 1); firsts;) {
         const int first = take_lowest_bit(&firsts);
-        const vi found = unfound & (id == mixed->samples[first].id);
+        const vi found = unfound & (id == mixed->ids[first]);
         unfound &= ~found;
         TSR_UNROLL
         for (int c = 0; c < channels; c++)
@@ -92,7 +92,7 @@ TSR_INLINE vrgba color_of_sample(const tsr_mixed_stamp *mixed, int sample, tsr_c
 TSR_INLINE tsr_stamp_state state_of(const tsr_mixed_stamp *mixed, int sample_count) {
     vi same = vi_splat(-1);
     for (int s = 1; s < sample_count; s++)
-        same &= mixed->samples[s].id == mixed->samples[0].id;
+        same &= mixed->ids[s] == mixed->ids[0];
     return vi_all(same) ? STAMP_UNIFORM : STAMP_SPLIT;
 }
 

@@ -120,8 +120,8 @@ static batch_bounds bounds_of(tsr_batch *batch) {
         high = (vf3){vf_max(f->position.x, high.x), vf_max(f->position.y, high.y),
                      vf_max(f->position.z, high.z)};
     }
-    return (batch_bounds){{vf_least(low.x), vf_least(low.y), vf_least(low.z), 0},
-                          {vf_greatest(high.x), vf_greatest(high.y), vf_greatest(high.z), 0}};
+    return (batch_bounds){vf_least_of_each((vf[]){low.x, low.y, low.z, {0}}),
+                          -vf_least_of_each((vf[]){-high.x, -high.y, -high.z, {0}})};
 }
 
 /* The same sums as falloff() makes, on the box's nearest point, so it errs on no fragment. */

@@ -14,7 +14,7 @@ typedef struct tsr_fragment_list {
 
 /* A stamp that shows more than one triangle, or only part of one. */
 typedef struct tsr_mixed_stamp {
-    const tsr_samples *samples;
+    const vi *ids; /* one vector for each sample */
     int stamp;
     uint32_t first_samples; /* a bit for each sample at which some fragment starts */
 } tsr_mixed_stamp;
@@ -54,6 +54,7 @@ typedef struct tsr_shader {
 
     tsr_batch batch;
     tsr_mixed_stamp mixed[TILE_STAMPS];
+    vi mixed_ids[TILE_STAMPS * TSR_MAX_SAMPLES];
     int32_t whole_storage[2][TILE_STAMPS + 1], loose_storage[2][MOST_FRAGMENTS + LANES],
         sorted[2][MOST_FRAGMENTS];
     tsr_color_plane blended[TSR_MAX_SAMPLES];

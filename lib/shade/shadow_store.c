@@ -10,23 +10,25 @@ static tsr_depth_range store_samples(const tsr_tile *tile, int block, float *cor
     vf farthest = vf_splat(INFINITY), nearest = -farthest;
     TSR_UNROLL
     for (int i = 0; i < BLOCK_STAMPS; i++) {
-        const vf depth = tile->samples[block_stamp(block, i)].depth;
+        const vf depth = solid_samples(tile, block_stamp(block, i), 1).first->depth;
         store_stamp(corner, stride, i, depth);
         farthest = vf_min(farthest, depth);
         nearest = vf_max(nearest, depth);
     }
-    return (tsr_depth_range){vf_least(farthest), vf_greatest(nearest)};
+    const quad least = vf_least_of_each((vf[]){farthest, -nearest, farthest, -nearest});
+    return (tsr_depth_range){least[0], -least[1]};
 }
 
 static void store_plane(const tsr_tile *tile, int block, float *corner, size_t stride) {
     const bool is_empty = tile->block_ids[block] == NO_TRIANGLE;
-    const tsr_depth_plane plane =
-        is_empty ? (tsr_depth_plane){.z = tile->empty_depth} : tile->block_planes[block];
+    const tsr_depth_plane blank = {.z = tile->empty_depth, .nearest = tile->empty_depth};
+    tsr_depth_walk walk = start_depth_walk_at(is_empty ? &blank : &tile->block_planes[block],
+                                              tile->lane_samples, block_x(block), block_y(block), 1);
     TSR_UNROLL
-    for (int i = 0; i < BLOCK_STAMPS; i++) {
-        const int stamp = block_stamp(block, i);
-        store_stamp(corner, stride, i,
-                    depth_at_sample(&plane, depth_at_centers(&plane, stamp_x(stamp), stamp_y(stamp)), 0));
+    for (int i = 0; i < BLOCK_STAMPS; i += 2) {
+        const vf depth = next_depth_row(&walk);
+        store_stamp(corner, stride, i, vf_min(depth, walk.nearest));
+        store_stamp(corner, stride, i + 1, vf_min(depth + walk.step_across, walk.nearest));
     }
 }
 

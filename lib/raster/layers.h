@@ -1,0 +1,45 @@
+/* Kernel. Every sample's blended triangles, sorted by depth; private to this folder. Layer n of a stamp
+ * holds each sample's n-th nearest, so a layer can be shaded just as the solid surfaces are.
+ * Triangles come roughly from front to back, so an insertion from the far end seldom goes far. */
+#ifndef TSR_RASTER_LAYERS_H
+#define TSR_RASTER_LAYERS_H
+
+#include "raster/drawing.h"
+
+/* Of the `tied` lanes, those in which triangle `id` is earlier than the one in `others`. */
+TSR_INLINE vi earlier_lanes(const tsr_tile *tile, uint32_t id, const vi *others, uint64_t tied) {
+    const tsr_tile_triangle *triangles = tile->triangles.items, own = triangles[id];
+    const tsr_draw *own_draw = tile->draws.items[own.draw];
+    int32_t earlier = 0;
+    FOR_EACH_BIT (lane, tied) {
+        const int32_t other_id = ((const int32_t *)others)[lane];
+        if (other_id == NO_TRIANGLE) continue;
+        const tsr_tile_triangle other = triangles[other_id];
+        const tsr_draw *other_draw = tile->draws.items[other.draw];
+        earlier |= (own_draw != other_draw ? own_draw < other_draw : own.primitive < other.primitive) << lane;
+    }
+    return (earlier >> vi_lane_numbers() & 1) != 0;
+}
+
+/* Sorts the `unplaced` lanes of `entry` into vector `index` of a stamp's layers. */
+TSR_INLINE void insert_layer(tsr_tile *tile, int stamp, int index, vi unplaced, tsr_samples entry) {
+    int32_t slab = tile->farthest_slab[stamp];
+    if (slab == TSR_NONE || vi_any(unplaced & (slab_samples(tile, slab)[index].id != NO_TRIANGLE))) {
+        if (!tsr_tile_add_slab(tile, stamp)) return;
+        slab = tile->farthest_slab[stamp];
+    }
+    tsr_samples *here = slab_samples(tile, slab) + index;
+    while ((slab = tile->slab_in_front.items[slab]) != TSR_NONE) {
+        tsr_samples *next = slab_samples(tile, slab) + index;
+        if (!vi_any(unplaced & (entry.depth >= next->depth))) break;
+        vi passes = unplaced & (entry.depth > next->depth);
+        const unsigned tied = vi_signs(unplaced & (entry.depth == next->depth));
+        if (tied) passes |= earlier_lanes(tile, (uint32_t)entry.id[0], &next->id, tied);
+        *here = select_samples(unplaced, select_samples(passes, *next, entry), *here);
+        here = next;
+        unplaced = passes;
+    }
+    *here = select_samples(unplaced, entry, *here);
+}
+
+#endif
