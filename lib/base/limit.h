@@ -5,6 +5,7 @@
 enum {
     TSR_MAX_IMAGE_SIDE = 16384,  /* pixels, of an output, a texture or a shadow map */
     TSR_MAX_RASTER_SIDE = 32768, /* an output's side times its supersampling */
+    TSR_MIN_SHADOW_SIDE = 32,    /* room for the filter around the casters */
     TSR_MAX_JPEG_SCANS = 100,
     TSR_MAX_SUPERSAMPLE = 4,
     TSR_MAX_SAMPLES = 16,

@@ -98,11 +98,35 @@ static bool fill(tsr_clusters *clusters, const tsr_geometry *geometry) {
     return true;
 }
 
-/* Flat, or small and with no vertex in front of any face. */
+static uint64_t hash_position(const float position[3]) {
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const float value = position[axis] + 0.0f; /* -0 becomes 0 */
+        uint32_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        hash = (hash + bits + 1) * 0x9E3779B97F4A7C15u;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+/* On a closed surface each edge is run once in each direction, and its two terms cancel. */
+static bool is_closed(const tsr_geometry *geometry) {
+    uint64_t sum = 0;
+    for (uint32_t triangle = 0; triangle < geometry->primitive_count; triangle++) {
+        for (int corner = 0; corner < 3; corner++) {
+            const uint64_t from = hash_position(corner_position(geometry, triangle, corner));
+            const uint64_t to = hash_position(corner_position(geometry, triangle, (corner + 1) % 3));
+            sum += from * (to >> 32) - to * (from >> 32);
+        }
+    }
+    return sum == 0;
+}
+
+/* Small, closed, and with no vertex in front of any face. */
 static bool is_convex(const tsr_clusters *clusters, const tsr_geometry *geometry) {
     const tsr_vec3 size = tsr_v3_sub(clusters->box.max, clusters->box.min);
-    if (size.x == 0 || size.y == 0 || size.z == 0) return true;
-    if (geometry->primitive_count > TSR_CLUSTER_PRIMITIVES) return false;
+    if (geometry->primitive_count > TSR_CLUSTER_PRIMITIVES || !is_closed(geometry)) return false;
     for (uint32_t triangle = 0; triangle < geometry->primitive_count; triangle++) {
         const tsr_vec3 a = tsr_v3_from_floats(corner_position(geometry, triangle, 0));
         const tsr_vec3 ab = tsr_v3_sub(tsr_v3_from_floats(corner_position(geometry, triangle, 1)), a);
@@ -121,6 +145,8 @@ tsr_clusters *tsr_clusters_build(const tsr_geometry *geometry) {
         tsr_clusters_free(clusters);
         return NULL;
     }
+    const tsr_vec3 size = tsr_v3_sub(clusters->box.max, clusters->box.min);
+    clusters->flat = size.x == 0 || size.y == 0 || size.z == 0;
     clusters->convex = is_convex(clusters, geometry);
     return clusters;
 }

@@ -16,7 +16,8 @@ typedef struct tsr_clusters {
     uint32_t *vertex_starts; /* for each cluster, and then the total */
     float *coordinates;      /* for each cluster all x, all y, all z */
     tsr_box box;             /* around the positions in use, without the geometry's origin */
-    bool convex;             /* known to be unable to shadow itself */
+    bool flat;               /* square to an axis */
+    bool convex;             /* known to be the whole surface of a convex solid */
 } tsr_clusters;
 
 /* For a geometry with at least one triangle; NULL when memory runs out. Inside an OpenMP parallel

@@ -5,6 +5,8 @@
 typedef struct tsr_shadow_source {
     uint64_t pose_revision;
     tsr_light light;
+    tsr_box room;
+    bool was_in_room;
 } tsr_shadow_source;
 
 tsr_renderer *tsr_renderer_create(const tsr_scene *scene, const tsr_render_options *options, tsr_error *err) {
@@ -43,20 +45,20 @@ static bool update_trees(tsr_renderer *renderer, tsr_error *err) {
     return true;
 }
 
-static bool draw_shadow_map(tsr_renderer *renderer, const tsr_light *light, tsr_shadow_map *map,
-                            tsr_error *err) {
-    const tsr_shadow_fit fit = tsr_fit_shadow(&renderer->pose, light);
+static bool draw_shadow_map(tsr_renderer *renderer, const tsr_light *light, const tsr_shadow_fit *fit,
+                            tsr_shadow_map *map, tsr_error *err) {
     map->has_casters = false;
-    if (!fit.has_casters) return true;
-    if (!tsr_shadow_map_aim(map, &fit.view))
+    if (!fit->has_casters) return true;
+    if (!tsr_shadow_map_aim(map, &fit->view))
         return tsr_fail(err, TSR_ERR_MEMORY, "out of memory for the shadow map of light \"%s\"", light->name);
-    const tsr_pass pass = {.raster = tsr_raster_job_for(&fit.view, 1),
+    const tsr_pass pass = {.raster = tsr_raster_job_for(&fit->view, 1),
                            .solid = &renderer->solid,
                            .blended = &renderer->blended,
-                           .ground = fit.ground,
-                           .ground_rect = fit.ground_rect,
+                           .ground = fit->ground,
+                           .ground_rect = fit->ground_rect,
                            .target = {.shadow_map = map}};
     if (!tsr_pass_run(&pass, renderer->workers, err)) return false;
+    if (fit->ground_rect.width) tsr_shadow_map_clear_rim(map);
     tsr_shadow_map_finish(map, renderer->threads);
     map->has_casters = true;
     return true;
@@ -68,6 +70,11 @@ static bool casts_the_same(const tsr_light *a, const tsr_light *b) {
         same &=
             a->position.at[axis] == b->position.at[axis] && a->direction.at[axis] == b->direction.at[axis];
     return same;
+}
+
+static bool is_current(const tsr_shadow_source *source, const tsr_pose *pose, const tsr_light *light) {
+    return source->pose_revision == pose->revision && casts_the_same(&source->light, light) &&
+           source->was_in_room == tsr_pose_eye_is_in(pose, &source->room);
 }
 
 static bool make_room_for_shadows(tsr_renderer *renderer) {
@@ -86,12 +93,11 @@ static bool update_shadows(tsr_renderer *renderer, tsr_error *err) {
     for (size_t i = 0; i < pose->lights.count; i++) {
         const tsr_light *light = &pose->lights.items[i];
         tsr_shadow_source *source = &renderer->shadow_sources[i];
-        if (!light->shadow_size ||
-            (source->pose_revision == pose->revision && casts_the_same(&source->light, light)))
-            continue;
+        if (!light->shadow_size || is_current(source, pose, light)) continue;
+        const tsr_shadow_fit fit = tsr_fit_shadow(pose, light);
         source->pose_revision = 0;
-        if (!draw_shadow_map(renderer, light, &renderer->shadow_maps[i], err)) return false;
-        *source = (tsr_shadow_source){pose->revision, *light};
+        if (!draw_shadow_map(renderer, light, &fit, &renderer->shadow_maps[i], err)) return false;
+        *source = (tsr_shadow_source){pose->revision, *light, fit.room, tsr_pose_eye_is_in(pose, &fit.room)};
     }
     return true;
 }

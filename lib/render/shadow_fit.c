@@ -31,7 +31,9 @@ static const tsr_draw *largest_convex_draw(const tsr_pose *pose) {
     const tsr_draw *largest = NULL;
     double largest_size = 0;
     for (const tsr_draw *draw = pose->draws.items; draw < pose->draws.items + pose->draws.count; draw++) {
-        if (!draw->geometry->clusters->convex) continue;
+        const tsr_clusters *clusters = draw->geometry->clusters;
+        const bool is_solid = clusters->convex && draw->material->alpha_mode == TSR_ALPHA_OPAQUE;
+        if (!clusters->flat && !is_solid) continue;
         const tsr_box box = tsr_box_transform(&draw->geometry->clusters->box, &draw->to_world);
         const tsr_vec3 diagonal = tsr_v3_sub(box.max, box.min);
         if (tsr_v3_dot(diagonal, diagonal) <= largest_size) continue;
@@ -63,13 +65,13 @@ static far_side far_side_of(const tsr_draw *draw, const tsr_light *light, double
     return (far_side){tsr_v3(0, 0, 0), -1};
 }
 
-static void fit_lens(tsr_view *view, const tsr_box *box) {
-    const double inner = view->width - 2 * (TSR_SHADOW_FOOTPRINT + 1);
+static void fit_lens(tsr_view *view, const tsr_box *box, int margin) {
+    const double inner = view->width - 2 * margin;
     const tsr_vec3 size = tsr_v3_sub(box->max, box->min), middle = tsr_box_center(box);
     /* Texels may be oblong, but not so much that the bias for their length would show. */
     const double least = TSR_MAX(TSR_MAX(size.x, size.y) / 4, view->orthographic ? 1 : 1e-3);
     for (int axis = 0; axis < 2; axis++) {
-        view->zoom[axis] = TSR_MAX(inner, 1) / TSR_MAX(size.at[axis], least);
+        view->zoom[axis] = inner / TSR_MAX(size.at[axis], least);
         view->center[axis] += (axis ? 1 : -1) * middle.at[axis] * view->zoom[axis];
     }
 }
@@ -97,6 +99,9 @@ static tsr_view view_from(const tsr_light *light, const tsr_pose *pose) {
 tsr_shadow_fit tsr_fit_shadow(const tsr_pose *pose, const tsr_light *light) {
     if (pose->draws.count == 0 || tsr_v3_length(light->direction) == 0) return (tsr_shadow_fit){0};
     tsr_shadow_fit fit = {.view = view_from(light, pose), .ground = largest_convex_draw(pose)};
+    if (fit.ground && !fit.ground->geometry->clusters->flat)
+        fit.room = tsr_box_transform(&fit.ground->geometry->clusters->box, &fit.ground->to_world);
+    if (tsr_pose_eye_is_in(pose, &fit.room)) fit.ground = NULL;
     const double widest = tsr_tan_degrees(TSR_MIN(light->outer_angle, WIDEST_ANGLE));
     const far_side under =
         fit.ground ? far_side_of(fit.ground, light, 0x1p-8 / fit.view.scale) : (far_side){0};
@@ -112,7 +117,9 @@ tsr_shadow_fit tsr_fit_shadow(const tsr_pose *pose, const tsr_light *light) {
     }
     fit.has_casters = !tsr_box_is_empty(&all);
     if (!fit.has_casters) return fit;
-    fit_lens(&fit.view, &all);
+    /* The ground is cleared from the map's rim, so look-ups from under it must stay clear of that. */
+    fit_lens(&fit.view, &all,
+             tsr_box_is_empty(&under_ground) ? TSR_SHADOW_FOOTPRINT + 1 : 3 * TSR_SHADOW_FOOTPRINT);
     fit.ground_rect = texels_of(&fit.view, &under_ground);
     return fit;
 }

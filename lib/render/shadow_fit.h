@@ -4,10 +4,11 @@
 
 #include "raster/job.h"
 
-/* A convex draw cannot shadow itself, so wherever it is alone it needs no place in the map. The
- * largest one, mostly a floor, is left out of the fit: a small object on a wide floor then gets
- * all the texels. */
+/* A flat draw cannot shadow itself, nor can a convex solid seen from outside, so wherever it is alone
+ * it needs no place in the map. The largest one, mostly a floor, is left out of the fit: a small
+ * object on a wide floor then gets all the texels. */
 typedef struct tsr_shadow_fit {
+    tsr_box room;     /* the fit is good until the camera enters or leaves this */
     bool has_casters; /* if not, the rest is unset */
     tsr_view view;
     const tsr_draw *ground; /* that draw, or NULL */

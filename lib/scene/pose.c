@@ -167,6 +167,13 @@ void tsr_pose_free(tsr_pose *pose) {
     *pose = (tsr_pose){0};
 }
 
+bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box) {
+    bool is_in = true;
+    for (int axis = 0; axis < 3; axis++)
+        is_in &= box->min.at[axis] < pose->eye.m[axis][3] && pose->eye.m[axis][3] < box->max.at[axis];
+    return is_in;
+}
+
 double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least) {
     tsr_vec3 local;
     for (int axis = 0; axis < 3; axis++)

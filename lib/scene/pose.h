@@ -38,6 +38,9 @@ static inline bool tsr_draw_casts_shadow(const tsr_draw *draw) {
     return draw->material->alpha_mode != TSR_ALPHA_BLEND || draw->material->blended_shadow;
 }
 
+/* Strictly inside, so never in an empty or flat box. */
+bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box);
+
 /* The greater of `at_least` and the greatest dot product of `direction` with a vertex of the draw. */
 double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least);
 

@@ -23,6 +23,24 @@ bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view) {
     return true;
 }
 
+static void clear_texel(tsr_shadow_map *map, size_t x, size_t y) {
+    map->depth[y * map->stride + x] = -INFINITY;
+    map->block_ranges[y / TSR_BLOCK_SIZE * (size_t)map->blocks_across + x / TSR_BLOCK_SIZE].farthest =
+        -INFINITY;
+}
+
+void tsr_shadow_map_clear_rim(tsr_shadow_map *map) {
+    const size_t size = (size_t)map->view.width;
+    for (size_t along = 0; along < size; along++) {
+        for (size_t in = 0; in < TSR_SHADOW_FOOTPRINT; in++) {
+            clear_texel(map, in, along);
+            clear_texel(map, size - 1 - in, along);
+            clear_texel(map, along, in);
+            clear_texel(map, along, size - 1 - in);
+        }
+    }
+}
+
 static tsr_depth_range join(tsr_depth_range a, tsr_depth_range b) {
     return (tsr_depth_range){TSR_MIN(a.farthest, b.farthest), TSR_MAX(a.nearest, b.nearest)};
 }

@@ -28,6 +28,10 @@ typedef struct tsr_shadow_map {
 /* Sets the view, and makes room for it. False when memory runs out. */
 bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view);
 
+/* Empties the texels that a clamped look-up reads, for a map in which something ran past the edges.
+ * Call before tsr_shadow_map_finish(). */
+void tsr_shadow_map_clear_rim(tsr_shadow_map *map);
+
 /* Call once every tile is written. */
 void tsr_shadow_map_finish(tsr_shadow_map *map, int threads);
 

@@ -7,7 +7,7 @@ typedef struct shadow_draft {
 
 static const tsr_key SHADOW_KEYS[] = {
     {"size", TSR_KEY_INTEGER, TSR_FIELD(shadow_draft, size), "Texels along each side of the shadow map.",
-     TSR_UP_TO_LIMIT(1, TSR_MAX_IMAGE_SIDE)},
+     TSR_UP_TO_LIMIT(TSR_MIN_SHADOW_SIDE, TSR_MAX_IMAGE_SIDE)},
 };
 
 static void set_shadow_defaults(void *target) {
