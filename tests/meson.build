@@ -11,6 +11,7 @@ subdir('base')
 subdir('image')
 subdir('geometry')
 subdir('import')
+subdir('render')
 subdir('compare')
 subdir('cli')
 

@@ -1,4 +1,4 @@
-#include "loading.h"
+#include "support/loading.h"
 
 static const char SCENE[] =
     "{'output': {'width': 'wrong until edited'}, 'materials': {'red': {}},"

@@ -1,5 +1,5 @@
 #include "base/limit.h"
-#include "loading.h"
+#include "support/loading.h"
 
 typedef struct mistake {
     const char *scene, *message;

@@ -1,4 +1,4 @@
-#include "loading.h"
+#include "support/loading.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Loading scenes written in a test, where ' stands for ". Their files are in the scratch folder. */
-#ifndef TESTS_IMPORT_SCENE_LOADING_H
-#define TESTS_IMPORT_SCENE_LOADING_H
+#ifndef TESTS_SUPPORT_LOADING_H
+#define TESTS_SUPPORT_LOADING_H
 
 #include "scene/scene.h"
 #include "support/support.h"

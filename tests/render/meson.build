@@ -1,0 +1,13 @@
+test_programs += {
+  'render_blending': files('blending.c'),
+  'render_cameras': files('cameras.c'),
+  'render_coverage': files('coverage.c'),
+  'render_determinism': files('determinism.c', 'random_scene.c'),
+  'render_lighting': files('lighting.c'),
+  'render_passes': files('passes.c'),
+  'render_resolve': files('resolve.c'),
+  'render_shadows': files('shadows.c'),
+  'render_textures': files('textures.c'),
+}
+
+test('render_machine_code', find_program('machine_code.sh'), args: [libtessera, cc.cmd_array()])

@@ -1,0 +1,118 @@
+#include "random_scene.h"
+
+#include "base/limit.h"
+#include "support/frames.h"
+
+enum { TEXTURES = 3, MATERIALS = 12, LOOSE_VERTICES = 24, NODES = 30 };
+
+static uint64_t seed;
+static int first_texture;
+
+static double between(double low, double high) {
+    return random_between(&seed, low, high);
+}
+
+static int below(int count) {
+    return (int)between(0, count);
+}
+
+#define ONE_OF(...) ((const char *[]){__VA_ARGS__})[below(TSR_COUNT_OF(((const char *[]){__VA_ARGS__})))]
+
+static const char *triple(double low, double high) {
+    tsr_vec3 v;
+    for (int axis = 0; axis < 3; axis++)
+        v.at[axis] = between(low, high);
+    return vector(v);
+}
+
+static void write_textures(void) {
+    static const int SIZES[TEXTURES][2] = {{16, 16}, {37, 21}, {1, 5}};
+    uint8_t texels[4 * 37 * 21];
+    for (int i = 0; i < TEXTURES; i++) {
+        for (size_t byte = 0; byte < sizeof texels; byte++)
+            texels[byte] = (uint8_t)below(256);
+        write_texture(text("%d.png", first_texture + i), SIZES[i][0], SIZES[i][1], texels);
+    }
+}
+
+static const char *wrap(void) {
+    return ONE_OF("repeat", "repeat", "clamp", "mirror", "border");
+}
+
+static const char *material(void) {
+    static const char *const MAPS[] = {"texture", "normal_texture", "occlusion_texture", "emissive_texture",
+                                       "metallic_roughness_texture"};
+    const char *keys =
+        text("'type': '%s', 'color': %s, 'emissive': %s, 'specular': %s, 'shininess': %g, 'metallic': %g,"
+             "'roughness': %g, 'uv_scale': %g, 'opacity': %g, 'alpha_mode': '%s', 'alpha_cutoff': 0.3,"
+             "'blended_shadow': %s, 'double_sided': %s",
+             ONE_OF("pbr", "pbr", "phong", "unlit"), triple(0.1, 1), triple(0, 0.1), triple(0, below(2)),
+             between(0, 90), between(0, 1), between(0, 1), between(-3, 9), between(0.4, 1),
+             ONE_OF("opaque", "opaque", "mask", "blend"), ONE_OF("true", "false"),
+             ONE_OF("true", "true", "false"));
+    for (size_t i = 0; i < TSR_COUNT_OF(MAPS); i++)
+        if (below(2))
+            keys =
+                append(keys, text("'%s': {'file': '%d.png', 'filter': '%s', 'wrap': ['%s', '%s']}", MAPS[i],
+                                  first_texture + below(TEXTURES),
+                                  ONE_OF("trilinear", "trilinear", "bilinear", "nearest"), wrap(), wrap()));
+    return keys;
+}
+
+static const char *loose_triangles(void) {
+    const char *positions = "", *colors = "", *uvs = "";
+    for (int i = 0; i < LOOSE_VERTICES; i++) {
+        positions = append(positions, triple(-1, 1));
+        colors = append(colors, triple(0, 1));
+        uvs = append(uvs, text("[%g, %g]", between(-1, 2), between(-1, 2)));
+    }
+    return text("'positions': [%s], 'colors': [%s], 'uvs': [%s]", positions, colors, uvs);
+}
+
+/* Some nodes come twice with different materials, so that depths tie. */
+static const char *nodes(void) {
+    const char *list = "";
+    for (int i = 0; i < NODES; i++) {
+        const char *place = text("'mesh': '%s', 'translation': %s, 'rotation': %s, 'scale': %s",
+                                 ONE_OF("plane", "box", "globe", "ring", "cone", "loose"), triple(-2, 2),
+                                 triple(0, 360), below(4) ? triple(0.3, 2) : triple(-3, 3));
+        for (int copies = below(5) ? 1 : 2; copies > 0; copies--)
+            list = append(list, text("{%s, 'material': '%d'}", place, below(MATERIALS)));
+    }
+    return text("{'mesh': 'plane', 'material': '0', 'translation': [0, -2, 0], 'scale': %s},"
+                "{'name': 'group', 'children': [%s]}",
+                ONE_OF("9", "9", "3000"), list);
+}
+
+static const char *lights(void) {
+    return text("'sky': {'type': 'ambient', 'color': %s},"
+                "'sun': {'direction': [%g, -1, %g], 'intensity': 0.6, 'shadow': {'size': %d}},"
+                "'bulb': {'type': 'point', 'position': %s, 'range': %g, 'intensity': 2},"
+                "'spot': {'type': 'spot', 'node': 'group', 'position': [%g, %g, 0], 'intensity': 9,"
+                "         'inner_angle': 10, 'outer_angle': %g, 'shadow': {'size': %d}}",
+                triple(0, 0.3), between(-1, 1), between(-1, 1), TSR_MIN_SHADOW_SIDE + below(200),
+                triple(-2, 2), between(1, 4), between(-1, 1), between(1, 5), between(20, 90),
+                TSR_MIN_SHADOW_SIDE + below(200));
+}
+
+const char *random_scene(int number) {
+    seed = 0x9E3779B97F4A7C15u * (uint64_t)(number + 1);
+    first_texture = number * TEXTURES;
+    write_textures();
+    const char *materials = "";
+    for (int i = 0; i < MATERIALS; i++)
+        materials = append(materials, text("'%d': {%s}", i, material()));
+    const int supersample = number % 2 ? 1 : 1 + number / 2 % 4;
+    return text("'output': {'width': %d, 'height': %d, 'msaa': %d, 'supersample': %d, 'background': %s},"
+                "'cameras': {'main': {'type': '%s', 'position': [%g, %g, %g], 'fov': 60, %s}},"
+                "'lights': {%s}, 'materials': {%s}, 'nodes': [%s],"
+                "'meshes': {'plane': {'shape': 'plane'}, 'box': {'shape': 'box'}, 'loose': {%s},"
+                "           'globe': {'shape': 'sphere', 'segments': 24}, 'cone': {'shape': 'cone'},"
+                "           'ring': {'shape': 'torus', 'segments': 32}},"
+                "'animation': {'frames': %d, 'turntable': {%s}}",
+                (70 + below(70)) / supersample, (66 + below(30)) / supersample, 1 << number % 5, supersample,
+                below(2) ? triple(0, 1) : "'transparent'", number % 4 == 3 ? "orthographic" : "perspective",
+                between(-3, 3), between(0, 3), between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"),
+                lights(), materials, nodes(), loose_triangles(), RANDOM_SCENE_FRAMES,
+                number % 3 ? "'node': 'group'" : "");
+}
