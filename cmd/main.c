@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include <locale.h>
 #include <signal.h>
 #include <string.h>
 #include <tessera/guess.h>
@@ -57,6 +58,8 @@ static exit_status run(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
+    /* Names are read as UTF-8, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
     /* A closed pipe and a limit on file size are failed writes like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

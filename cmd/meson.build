@@ -3,6 +3,7 @@ command_sources = files(
   'batch.c',
   'batch_options.c',
   'check.c',
+  'json.c',
   'main.c',
   'render.c',
   'text.c',
