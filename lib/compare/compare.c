@@ -1,5 +1,5 @@
-#include "base/error.h"
 #include "base/maths.h"
+#include "compare/metrics.h"
 #include "compare/pixel_map.h"
 
 #include <math.h>
@@ -71,6 +71,26 @@ static void count_pixels(const tsr_pair *pair, const tsr_tally *tally, tsr_compa
     result->max_difference = tally->largest;
 }
 
+/* Translucent pictures are seen over black and over white, so that no change of alpha can hide, and
+ * the worse view counts. Each metric starts at its best value if it is wanted, and else at NaN. */
+static bool measure_metrics(const tsr_pair *pair, const tsr_pixel_map *map, tsr_render_options work,
+                            bool opaque, tsr_comparison *result, tsr_error *err) {
+    const tsr_compare_kernels *kernels = kernels_for(work.isa);
+    for (int background = 0; background <= !opaque; background++) {
+        const tsr_metric_source source = {pair, map, (float)background};
+        double error;
+        if (!isnan(result->ssim)) {
+            if (!tsr_mean_error(kernels, kernels->ssim, &source, work.threads, &error, err)) return false;
+            result->ssim = TSR_MIN(result->ssim, 1 - error);
+        }
+        if (!isnan(result->flip_mean)) {
+            if (!tsr_mean_error(kernels, kernels->flip, &source, work.threads, &error, err)) return false;
+            result->flip_mean = TSR_MAX(result->flip_mean, error);
+        }
+    }
+    return true;
+}
+
 static bool measure(const tsr_pair *pair, const tsr_compare_options *options, tsr_comparison *result,
                     tsr_pixel_map *map, tsr_error *err) {
     tsr_tally tally;
@@ -84,8 +104,7 @@ static bool measure(const tsr_pair *pair, const tsr_compare_options *options, ts
     if (!tally.squared_error) return true;
     const bool opaque = is_opaque(pair, 0) && is_opaque(pair, 1);
     result->psnr = psnr_of(&tally, result, opaque ? 3 : 4);
-    if (!isnan(result->ssim) || !isnan(result->flip_mean))
-        return tsr_fail(err, TSR_ERR_UNSUPPORTED, "this build measures neither SSIM nor FLIP");
+    if (!measure_metrics(pair, map, options->work, opaque, result, err)) return false;
     result->failures = failures_of(&options->tolerance, result);
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef TSR_COMPARE_KERNELS_H
 #define TSR_COMPARE_KERNELS_H
 
-#include "compare/pair.h"
+#include "compare/metric_tile.h"
 
 /* Sums over pixels. */
 typedef struct tsr_tally {
@@ -11,10 +11,11 @@ typedef struct tsr_tally {
     int largest;            /* as tsr_comparison.max_difference */
 } tsr_tally;
 
+/* The functions are described in tally.h and planes.h. */
 typedef struct tsr_compare_kernels {
-    /* Fills in the first `count` pixels of row `y` of the map, passing over those marked as ignored
-     * or anti-aliased, and sums up the others. `tolerated` is from 0 to 255. */
     tsr_tally (*tally_row)(const tsr_pair *pair, int y, int count, int tolerated, const tsr_pixel_map *map);
+    void (*load_tile)(tsr_metric_tile *tile, const tsr_metric_source *source, int left, int top);
+    const tsr_metric *ssim, *flip;
 } tsr_compare_kernels;
 
 extern const tsr_compare_kernels tsr_compare_kernels_generic, tsr_compare_kernels_avx2,

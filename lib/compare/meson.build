@@ -4,9 +4,14 @@ library_sources += files(
   'drawing.c',
   'exact.c',
   'goldens.c',
+  'metrics.c',
   'pixel_map.c',
 )
 
 kernel_sources += files(
+  'flip.c',
+  'kernels.c',
+  'planes.c',
+  'ssim.c',
   'tally.c',
 )

@@ -1,6 +1,6 @@
-/* Sorting a row's pixels into same, tolerated and different. */
+#include "compare/tally.h"
+
 #include "compare/channels.h"
-#include "compare/kernels.h"
 
 typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
 
@@ -68,7 +68,7 @@ TSR_INLINE lane_tally tally_run(run at, int count, bool is_deep, int tolerated) 
     return sums;
 }
 
-static tsr_tally tally_row(const tsr_pair *pair, int y, int count, int tolerated, const tsr_pixel_map *map) {
+tsr_tally tsr_tally_row(const tsr_pair *pair, int y, int count, int tolerated, const tsr_pixel_map *map) {
     const size_t first = (size_t)y * (size_t)map->width;
     const run row = {tsr_pair_row(pair, 0, y), tsr_pair_row(pair, 1, y), map->states + first,
                      map->differences + first};
@@ -83,5 +83,3 @@ static tsr_tally tally_row(const tsr_pair *pair, int y, int count, int tolerated
     }
     return tally;
 }
-
-const tsr_compare_kernels TSR_KERNEL(tsr_compare_kernels) = {tally_row};
