@@ -1,9 +1,9 @@
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/limit.h"
 #include "import/model.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -14,8 +14,6 @@ typedef struct tsr_inputs_storage {
     tsr_arena arena;
     TSR_LIST(tsr_input) list;
 } storage;
-
-typedef bool path_test(const char *path);
 
 static bool ends_with(const char *text, const char *ending) {
     const size_t length = strlen(text), ending_length = strlen(ending);
@@ -44,32 +42,15 @@ static bool add_problem(storage *found, const char *path, const char *what, cons
     return TSR_LIST_PUSH(&found->list, (tsr_input){.path = kept, .name = kept, .problem = problem});
 }
 
-static int compare_names(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static bool visit(storage *found, FTS *walk, FTSENT *entry, size_t folder_length, path_test *is_wanted) {
-    if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
-        fts_set(walk, entry, FTS_SKIP);
-        return true;
+static bool search(storage *found, const char *folder, tsr_name_test *is_wanted) {
+    tsr_found_files files = {0};
+    bool ok = tsr_folder_search(folder, is_wanted, &found->arena, &files);
+    for (size_t i = 0; ok && i < files.count; i++) {
+        const tsr_found_file *file = &files.items[i];
+        ok = file->problem ? add_problem(found, file->path, "cannot search", strerror(file->problem))
+                           : add_input(found, file->path, file->name);
     }
-    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-        return add_problem(found, entry->fts_path, "cannot search", strerror(entry->fts_errno));
-    /* A broken link is kept, so that it fails instead of going unnoticed. */
-    const bool is_file = entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE;
-    if (!is_file || !is_wanted(entry->fts_name)) return true;
-    const char *tail = entry->fts_path + folder_length;
-    return add_input(found, entry->fts_path, tail + strspn(tail, "/"));
-}
-
-static bool search(storage *found, const char *folder, path_test *is_wanted) {
-    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL, compare_names);
-    if (!walk) return add_problem(found, folder, "cannot search", strerror(errno));
-    bool ok = true;
-    for (FTSENT *entry; ok && (entry = fts_read(walk));)
-        ok = visit(found, walk, entry, strlen(folder), is_wanted);
-    if (ok && errno) ok = add_problem(found, folder, "cannot search", strerror(errno));
-    fts_close(walk);
+    tsr_free(files.items);
     return ok;
 }
 

@@ -91,26 +91,9 @@ bool tsr_layout_path(const tsr_layout *layout, const tsr_job *job, int frame, ch
     return expand(pattern, job->input->name, frame, path, err);
 }
 
-enum { FILE_ID_SIZE = 40 };
-
-/* Names a file by its inode, whatever links lead to it. False if there is no such file. */
-static bool identify(const char *path, char id[FILE_ID_SIZE]) {
-    struct stat status;
-    if (stat(path, &status)) return false;
-    snprintf(id, FILE_ID_SIZE, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    return true;
-}
-
-static bool add_source(tsr_layout *layout, const char *path, tsr_error *err) {
-    char id[FILE_ID_SIZE];
-    if (!identify(path, id) || tsr_names_find(&layout->sources, id)) return true;
-    const char *kept = tsr_arena_text(&layout->arena, id);
-    return (kept && tsr_names_enter(&layout->sources, kept)) || tsr_fail_memory(err);
-}
-
 static bool add_sources(tsr_layout *layout, const tsr_path_list *paths, tsr_error *err) {
     for (size_t i = 0; i < paths->count; i++)
-        if (!add_source(layout, paths->items[i], err)) return false;
+        if (!tsr_file_set_add(&layout->sources, paths->items[i], err)) return false;
     return true;
 }
 
@@ -129,7 +112,8 @@ static bool admit_input(tsr_layout *layout, const tsr_inputs *inputs, size_t ind
     if (!name) return tsr_fail_memory(err);
     if (name->uses > 1) return fail_to_share(layout, &inputs->items[name->index], input, err);
     name->index = (int)index;
-    return add_source(layout, strcmp(input->path, "-") == 0 ? "/dev/stdin" : input->path, err);
+    return tsr_file_set_add(&layout->sources, strcmp(input->path, "-") == 0 ? "/dev/stdin" : input->path,
+                            err);
 }
 
 bool tsr_layout_admit_inputs(tsr_layout *layout, const tsr_inputs *inputs, tsr_error *err) {
@@ -146,9 +130,9 @@ bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err
     for (size_t i = 0; i < job->scene->models.count; i++)
         if (!add_sources(layout, &job->scene->models.items[i]->files, err)) return false;
     for (int index = 0; index < job->frame_count; index++) {
-        char path[PATH_MAX], id[FILE_ID_SIZE];
+        char path[PATH_MAX];
         if (!tsr_layout_path(layout, job, tsr_job_frame(job, index), path, err)) return false;
-        if (identify(path, id) && tsr_names_find(&layout->sources, id))
+        if (tsr_file_set_has(&layout->sources, path))
             return tsr_fail(err, TSR_ERR_INVALID, "%s: will not overwrite %s, which is an input",
                             job->input->path, path);
     }
@@ -156,7 +140,7 @@ bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err
 }
 
 void tsr_layout_free(tsr_layout *layout) {
-    tsr_names_free(&layout->sources);
+    tsr_file_set_free(&layout->sources);
     tsr_arena_free(&layout->arena);
     *layout = (tsr_layout){0};
 }

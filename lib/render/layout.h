@@ -2,7 +2,7 @@
 #ifndef TSR_RENDER_LAYOUT_H
 #define TSR_RENDER_LAYOUT_H
 
-#include "base/names.h"
+#include "base/file_set.h"
 
 #include <limits.h>
 #include <tessera/job.h>
@@ -13,7 +13,7 @@ typedef struct tsr_layout {
     tsr_arena arena;
     const char *still, *sequence; /* patterns, for scenes of one frame and of several */
     bool has_name, has_frame;     /* whether `sequence` has {name} and {frame} */
-    tsr_names sources;            /* the files that jobs are made from */
+    tsr_file_set sources;         /* the files that jobs are made from */
 } tsr_layout;
 
 /* NAME.EXTENSION in `folder`, and for a sequence NAME/0000.EXTENSION onward if `file_per_frame`. */
