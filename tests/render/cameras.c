@@ -7,7 +7,8 @@
 /* With no symmetry, and off the origin. */
 #define STILL_LIFE                                                                                           \
     "{'mesh': 'box', 'translation': [0.9, 0, 0], 'scale': [1, 0.4, 0.6]},"                                   \
-    "{'mesh': 'ball', 'translation': [-0.4, 0.3, -0.7]}, {'mesh': 'box', 'translation': [0, -0.3, 1], 'scale': 0.4}"
+    "{'mesh': 'ball', 'translation': [-0.4, 0.3, -0.7]},"                                                    \
+    "{'mesh': 'box', 'translation': [0, -0.3, 1], 'scale': 0.4}"
 
 /* Equal views that are worked out in different ways may snap a vertex differently, and so lose a sample. */
 static void assert_same_view(frame a, frame b) {
@@ -85,7 +86,8 @@ static void cameras_and_lights_move_with_their_nodes(void **state) {
         ", 'cameras': {'main': {'node': 'rig'}}, 'nodes': [" STILL_LIFE ","
         "  {'translation': [5, 1, 0], 'rotation': [0, 90, 0], 'children': [{'name': 'rig', 'scale': 2}]}],"
         "'lights': {'sun': {'node': 'rig', 'direction': [1, -1, -1], 'shadow': {'size': 128}},"
-        "  'spot': {'type': 'spot', 'node': 'rig', 'position': [0, 1, -1], 'direction': [0, -1, -1], 'intensity': 9}}");
+        "  'spot': {'type': 'spot', 'node': 'rig', 'position': [0, 1, -1], 'direction': [0, -1, -1],"
+        "           'intensity': 9}}");
     const frame placed = render(
         OUTPUT
         ", 'cameras': {'main': {'position': [5, 1, 0], 'target': [0, 1, 0]}}, 'nodes': [" STILL_LIFE "],"

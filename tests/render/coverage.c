@@ -81,11 +81,12 @@ static void the_near_and_far_planes_cut_a_mesh_cleanly(void **state) {
     (void)state;
     uint64_t seed = 3;
     for (int samples = 1; samples <= 16; samples *= 2) {
-        const frame picture = render(
-            "'output': {'width': 70, 'height': 64, 'msaa': %d}, %s," MATERIALS ","
-            "'cameras': {'main': {'position': [0, 1, 0], 'target': [0, 1, -1], 'fov': 90, 'near': 1.6, 'far': 8}},"
-            "'nodes': [{'mesh': 'net', 'material': 'veil', 'rotation': [-90, 0, 0]}]",
-            samples, jittered_mesh(&seed, 20, 1.3, 1e-3));
+        const frame picture =
+            render("'output': {'width': 70, 'height': 64, 'msaa': %d}, %s," MATERIALS ","
+                   "'cameras': {'main': {'position': [0, 1, 0], 'target': [0, 1, -1], 'fov': 90,"
+                   "                     'near': 1.6, 'far': 8}},"
+                   "'nodes': [{'mesh': 'net', 'material': 'veil', 'rotation': [-90, 0, 0]}]",
+                   samples, jittered_mesh(&seed, 20, 1.3, 1e-3));
         /* One of 16 samples lies on the top edge of its pixel, and so on the far plane itself. */
         assert_rows_have_alpha(picture, 0, 36, 0);
         assert_rows_have_alpha(picture, samples == 16 ? 37 : 36, 52, 0.5);

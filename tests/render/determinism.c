@@ -99,6 +99,49 @@ static void pixels_alone_equal_pixels_among_other_targets(void **state) {
     tsr_image_free(&image);
 }
 
+/* False if the edited scene is refused. */
+static bool compare_edited(const char *members, tsr_edit edit) {
+    const tsr_edit edits[] = {
+        edit, {"output.width", "24", "the test"}, {"output.height", "20", "the test"}, {0}};
+    tsr_error err;
+    tsr_scene *scene = try_scene(text("{%s}", members), edits, &err);
+    tsr_image images[2] = {0};
+    bool ok = scene;
+    for (int i = 0; i < 2 && ok; i++) {
+        const tsr_render_options options = {1, i ? tsr_render_defaults().isa : TSR_ISA_GENERIC};
+        tsr_renderer *renderer = tsr_renderer_create(scene, &options, &err);
+        ok = tsr_render_frame(renderer, 0, &images[i], &err);
+        tsr_renderer_free(renderer);
+    }
+    if (ok && memcmp(images[0].pixels, images[1].pixels, 4 * 24 * 20) != 0)
+        fail_msg("pixels differ with %s=%s", edit.path, edit.value);
+    tsr_image_free(&images[0]);
+    tsr_image_free(&images[1]);
+    tsr_scene_free(scene);
+    return ok;
+}
+
+/* Floats may overflow here, so only the pixels are compared. */
+static void extreme_values_give_the_same_pixels(void **state) {
+    (void)state;
+    static const char *const SUBJECTS[] = {
+        "cameras.main.fov",         "cameras.main.height",     "cameras.main.near",
+        "cameras.main.far",         "lights.spot.intensity",   "lights.spot.outer_angle",
+        "lights.bulb.range",        "lights.bulb.position[0]", "materials.0.uv_scale",
+        "materials.0.normal_scale", "materials.0.shininess",   "materials.0.roughness",
+        "nodes[0].scale",           "nodes[1].scale",          "output.exposure",
+        "cameras.main.position[1]"};
+    static const char *const VALUES[] = {"0", "1e-30", "1e-9", "89.9999", "179.9999", "1e15", "1e30"};
+    int rendered = 0;
+    for (size_t subject = 0; subject < TSR_COUNT_OF(SUBJECTS); subject++) {
+        /* Scene 7 is orthographic. */
+        const char *scene = scenes[subject % 4 == 1 ? 7 : 1];
+        for (size_t value = 0; value < TSR_COUNT_OF(VALUES); value++)
+            rendered += compare_edited(scene, (tsr_edit){SUBJECTS[subject], VALUES[value], "the test"});
+    }
+    assert_true(rendered > 80);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scenes_are_worth_comparing),
@@ -106,6 +149,7 @@ int main(void) {
         cmocka_unit_test(earlier_frames_change_nothing),
         cmocka_unit_test(culling_changes_nothing),
         cmocka_unit_test(pixels_alone_equal_pixels_among_other_targets),
+        cmocka_unit_test(extreme_values_give_the_same_pixels),
     };
     return cmocka_run_group_tests(tests, render_references, NULL);
 }

@@ -230,8 +230,8 @@ static void vertex_colours_are_interpolated_in_perspective(void **state) {
     const frame picture = render(
         "'output': {'width': 70, 'height': 30}, %s, 'lights': {'sky': {'type': 'ambient'}},"
         "'materials': {'it': {'color': [1, 0.5, 1]}}, 'nodes': [{'mesh': 'quad', 'material': 'it'}],"
-        "'meshes': {'quad': {'positions': [[-8, 0, -8], [-8, 0, 8], [8, 0, -8], [8, 0, 8]], 'topology': 'strip',"
-        "                    'colors': [[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]]}}",
+        "'meshes': {'quad': {'positions': [[-8, 0, -8], [-8, 0, 8], [8, 0, -8], [8, 0, 8]],"
+        "                    'topology': 'strip', 'colors': [[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]]}}",
         camera_at(FROM));
     FOR_EACH_PIXEL (x, y, picture) {
         const tsr_vec3 point = ground_point(FROM, picture, x, y);

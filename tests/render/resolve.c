@@ -74,11 +74,11 @@ static void every_texture_code_comes_out_exactly(void **state) {
 
 static void light_is_rounded_to_the_nearest_code(void **state) {
     (void)state;
-    const frame picture = render(
-        "%s, 'materials': {'it': {'type': 'unlit'}}, 'nodes': [{'mesh': 'ramp', 'material': 'it'}],"
-        "'meshes': {'ramp': {'positions': [[0, 1, 0], [0, -2, 0], [4001, 1, 0], [4001, -2, 0]], 'topology': 'strip',"
-        "                    'colors': [[0, 0, 0], [0, 0, 0], [1, 0.1, 0.01], [1, 0.1, 0.01]]}}",
-        pixel_view(4001, 1, "'msaa': 1"));
+    const frame picture =
+        render("%s, 'materials': {'it': {'type': 'unlit'}}, 'nodes': [{'mesh': 'ramp', 'material': 'it'}],"
+               "'meshes': {'ramp': {'positions': [[0, 1, 0], [0, -2, 0], [4001, 1, 0], [4001, -2, 0]],"
+               "  'topology': 'strip', 'colors': [[0, 0, 0], [0, 0, 0], [1, 0.1, 0.01], [1, 0.1, 0.01]]}}",
+               pixel_view(4001, 1, "'msaa': 1"));
     for (int x = 0; x < picture.width; x++)
         for (int c = 0; c < 3; c++)
             assert_near(picture.pixels[x][c], code_from_linear(picture.hdr[x][c]), 0.55);

@@ -32,7 +32,8 @@ static frame render_shadow_term(const setting *s, const char *nodes) {
         "'output': {'width': 80, 'height': 60, 'msaa': 1}, %s, 'nodes': [%s]," MATERIALS ","
         "'meshes': {'plane': {'shape': 'plane'}, 'box': {'shape': 'box'},"
         "           'ball': {'shape': 'sphere', 'segments': 32}, 'gem': {'shape': 'sphere', 'segments': 16}},"
-        "'lights': {'red': {%s, 'color': [1, 0, 0], 'shadow': {'size': %d}}, 'green': {%s, 'color': [0, 1, 0]}}",
+        "'lights': {'red': {%s, 'color': [1, 0, 0], 'shadow': {'size': %d}},"
+        "           'green': {%s, 'color': [0, 1, 0]}}",
         camera_at(s->from), nodes, light, s->map_size, light);
     for (size_t i = 0; i < picture.point_count; i++)
         picture.hdr[i][0] = picture.hdr[i][1] > 0.01f ? picture.hdr[i][0] / picture.hdr[i][1] : NAN;
@@ -253,13 +254,12 @@ static void a_spot_inside_a_room_lights_it(void **state) {
 
 static void an_open_convex_shell_shadows_its_own_inside(void **state) {
     (void)state;
-    /* A trough, whose faces point outward and down. The low sun faces its right side but cannot reach the
-     * middle. */
-    const frame picture = render(
-        "%s, 'lights': {'sun': {'direction': [1, 0, -0.2], 'shadow': {'size': 128}}}, 'nodes': [{'mesh': 'trough'}],"
-        "'meshes': {'trough': {'topology': 'strip', 'positions':"
-        "  [[0, -9, 0], [0, 1, 0], [10, -9, -10], [10, 1, -10], [20, -9, 0], [20, 1, 0]]}}",
-        pixel_view(20, 8, "'msaa': 1"));
+    /* A trough seen from inside. Its right side faces the low sun, but the left side hides most of it. */
+    const frame picture =
+        render("%s, 'lights': {'sun': {'direction': [1, 0, -0.2], 'shadow': {'size': 128}}},"
+               "'nodes': [{'mesh': 'trough'}], 'meshes': {'trough': {'topology': 'strip', 'positions':"
+               "  [[0, -9, 0], [0, 1, 0], [10, -9, -10], [10, 1, -10], [20, -9, 0], [20, 1, 0]]}}",
+               pixel_view(20, 8, "'msaa': 1"));
     assert_true(AT(picture, hdr, 12, 4)[0] == 0 && AT(picture, hdr, 19, 4)[0] > 0.3f);
 }
 

@@ -19,8 +19,8 @@ typedef struct frame {
 } frame;
 
 #define FOR_EACH_PIXEL(x, y, picture)                                                                        \
-    for (int y = 0; y < (picture).height; y++)                                                               \
-        for (int x = 0; x < (picture).width; x++)
+    for (int(y) = 0; (y) < (picture).height; (y)++)                                                          \
+        for (int(x) = 0; (x) < (picture).width; (x)++)
 
 /* The item for one pixel in one of a frame's buffers. */
 #define AT(picture, buffer, x, y) ((picture).buffer[(y) * (picture).width + (x)])
