@@ -13,6 +13,7 @@
  *   vi_signs                         the lanes' sign bits, lane 0 lowest
  *   vi_multiply_q15                  (a * b + 2^14) >> 15 on each signed 16-bit half
  *   vi_load_bytes                    LANES unsigned bytes
+ *   vi_look_up                       table[index], in an aligned table of 16
  *   vf_gather                        base[index]
  *   vf_transpose_groups              transposes four vectors within each group of four lanes
  *   vf_load_rows                     four words from each lane's address, as four vectors
@@ -155,6 +156,13 @@ TSR_INLINE void vf_splat_row(const void *row, vf words[4]) {
     }
 }
 
+/* base[index] = x */
+TSR_INLINE void vf_scatter(float *base, const int32_t *index, vf x) {
+    TSR_UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        base[(uint32_t)index[lane]] = x[lane];
+}
+
 /* Stores each four lanes as a row of an image whose rows are `stride` words apart. */
 TSR_INLINE void vi_store_rows(void *first_row, size_t stride, vi x) {
     TSR_UNROLL
@@ -162,13 +170,6 @@ TSR_INLINE void vi_store_rows(void *first_row, size_t stride, vi x) {
         const quad words = vf_group((vf)x, row);
         memcpy((int32_t *)first_row + (size_t)row * stride, &words, sizeof words);
     }
-}
-
-/* Removes the lowest set bit and returns its number. */
-TSR_INLINE int take_lowest_bit(uint64_t *bits) {
-    const int number = __builtin_ctzll(*bits);
-    *bits &= *bits - 1;
-    return number;
 }
 
 /* Runs over the numbers of the set bits, from the lowest. */

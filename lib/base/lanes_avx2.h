@@ -37,6 +37,12 @@ TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
 TSR_INLINE vi vi_load_bytes(const uint8_t *bytes) {
     return (vi)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)bytes));
 }
+TSR_INLINE vi vi_look_up(const int32_t table[16], vi index) {
+    const __m256i *halves = (const __m256i *)table;
+    return vi_select_by_sign((vi)((vu)index << 28),
+                             (vi)_mm256_permutevar8x32_epi32(halves[1], (__m256i)index),
+                             (vi)_mm256_permutevar8x32_epi32(halves[0], (__m256i)index));
+}
 TSR_INLINE vf vf_gather(const float *base, vi index) {
     return _mm256_i32gather_ps(base, (__m256i)index, sizeof(float));
 }

@@ -37,6 +37,9 @@ TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
 TSR_INLINE vi vi_load_bytes(const uint8_t *bytes) {
     return (vi)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)bytes));
 }
+TSR_INLINE vi vi_look_up(const int32_t table[16], vi index) {
+    return (vi)_mm512_permutexvar_epi32((__m512i)index, _mm512_load_si512(table));
+}
 TSR_INLINE vf vf_gather(const float *base, vi index) {
     return _mm512_i32gather_ps((__m512i)index, base, sizeof(float));
 }

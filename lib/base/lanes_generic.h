@@ -52,6 +52,10 @@ TSR_INLINE vi vi_load_bytes(const uint8_t *bytes) {
     return (vi){bytes[0], bytes[1], bytes[2], bytes[3]};
 }
 
+TSR_INLINE vi vi_look_up(const int32_t table[16], vi index) {
+    return (vi){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+}
+
 TSR_INLINE vf vf_gather(const float *base, vi index) {
     return (vf){base[index[0]], base[index[1]], base[index[2]], base[index[3]]};
 }

@@ -6,7 +6,12 @@
 
 enum { ROWS_PER_TASK = 128 };
 
+typedef struct mip_level {
+    int32_t width, height, offset;
+} mip_level;
+
 typedef struct mip_builder {
+    mip_level levels[TSR_MIP_LEVELS];
     tsr_mipmap *mipmap;
     const tsr_sampler *sampler;
     size_t texel_size;
@@ -15,8 +20,8 @@ typedef struct mip_builder {
 } mip_builder;
 
 /* x and y may be -1, or the width and height, for the apron. */
-static uint8_t *texel_at(const mip_builder *b, const tsr_mip_level *level, int x, int y) {
-    return b->mipmap->texels + b->texel_size * (size_t)(level->offset + (y + 1) * level->stride + x + 1);
+static uint8_t *texel_at(const mip_builder *b, const mip_level *level, int x, int y) {
+    return b->mipmap->texels + b->texel_size * (size_t)(level->offset + (y + 1) * (level->width + 2) + x + 1);
 }
 
 static unsigned read_channel(const mip_builder *b, const uint8_t *texel, int channel) {
@@ -33,7 +38,7 @@ static void write_channel(const mip_builder *b, uint8_t *texel, int channel, dou
 static void convert_row(const mip_builder *b, const tsr_image *image, int y) {
     const size_t width = (size_t)image->width;
     const uint8_t *from = image->pixels + 4 * width * (size_t)y;
-    uint8_t *to = texel_at(b, b->mipmap->levels, 0, y);
+    uint8_t *to = texel_at(b, b->levels, 0, y);
     if (b->texel_size == 4) {
         memcpy(to, from, 4 * width);
         return;
@@ -77,8 +82,8 @@ static void box_weights(int side, int i, float weights[3]) {
     weights[2] = odd && side > 1 ? (float)(i + 1) / (float)side : 0;
 }
 
-static void shrink_odd_row(const mip_builder *b, const tsr_mip_level *level, int y) {
-    const tsr_mip_level *source = level - 1;
+static void shrink_odd_row(const mip_builder *b, const mip_level *level, int y) {
+    const mip_level *source = level - 1;
     float down[3], across[3];
     box_weights(source->height, y, down);
     for (int x = 0; x < level->width; x++) {
@@ -96,8 +101,8 @@ static void shrink_odd_row(const mip_builder *b, const tsr_mip_level *level, int
     }
 }
 
-static void shrink_row(const mip_builder *b, const tsr_mip_level *level, int y) {
-    const tsr_mip_level *source = level - 1;
+static void shrink_row(const mip_builder *b, const mip_level *level, int y) {
+    const mip_level *source = level - 1;
     const uint8_t *above = texel_at(b, source, 0, 2 * y), *below = texel_at(b, source, 0, 2 * y + 1);
     if (source->width % 2 || source->height % 2)
         shrink_odd_row(b, level, y);
@@ -107,7 +112,7 @@ static void shrink_row(const mip_builder *b, const tsr_mip_level *level, int y) 
         halve_texels(texel_at(b, level, 0, y), above, below, level->width, 4);
 }
 
-static void fill_apron_texel(const mip_builder *b, const tsr_mip_level *level, int x, int y) {
+static void fill_apron_texel(const mip_builder *b, const mip_level *level, int x, int y) {
     int at[2] = {x, y};
     const int sides[2] = {level->width, level->height};
     bool on_border = false;
@@ -121,7 +126,7 @@ static void fill_apron_texel(const mip_builder *b, const tsr_mip_level *level, i
 }
 
 static void fill_level(const mip_builder *b, const tsr_image *image, int index) {
-    const tsr_mip_level *level = &b->mipmap->levels[index];
+    const mip_level *level = &b->levels[index];
 #pragma omp taskloop grainsize(ROWS_PER_TASK)
     for (int y = 0; y < level->height; y++) {
         if (index == 0)
@@ -137,16 +142,17 @@ static void fill_level(const mip_builder *b, const tsr_image *image, int index) 
     }
 }
 
-static tsr_mipmap *allocate(const tsr_image *image, size_t texel_size, bool all_levels) {
-    tsr_mipmap head = {0};
+static tsr_mipmap *allocate(mip_builder *b, const tsr_image *image) {
+    tsr_mipmap head = {.width = image->width, .height = image->height};
     int32_t width = image->width, height = image->height, end = 0;
     for (bool more = true; more; width = TSR_MAX(width / 2, 1), height = TSR_MAX(height / 2, 1)) {
-        head.levels[head.level_count++] = (tsr_mip_level){width, height, width + 2, end};
+        b->levels[head.level_count] = (mip_level){width, height, end};
+        head.offsets[head.level_count++] = end;
         end += (width + 2) * (height + 2);
-        more = all_levels && (width > 1 || height > 1);
+        more = b->sampler->mip != TSR_MIP_NONE && (width > 1 || height > 1);
     }
     /* A look-up on the far apron also reads the texels beyond it, with no weight. */
-    const size_t used = texel_size * (size_t)end, padding = texel_size * (size_t)(image->width + 4);
+    const size_t used = b->texel_size * (size_t)end, padding = b->texel_size * ((size_t)image->width + 4);
     tsr_mipmap *mipmap = tsr_alloc(sizeof head + used + padding, 1);
     if (!mipmap) return NULL;
     *mipmap = head;
@@ -156,7 +162,7 @@ static tsr_mipmap *allocate(const tsr_image *image, size_t texel_size, bool all_
 
 tsr_mipmap *tsr_mipmap_build(const tsr_image *image, bool is_color, const tsr_sampler *sampler) {
     mip_builder b = {.sampler = sampler, .texel_size = is_color ? 8 : 4};
-    b.mipmap = allocate(image, b.texel_size, sampler->mip != TSR_MIP_NONE);
+    b.mipmap = allocate(&b, image);
     if (!b.mipmap) return NULL;
     for (int code = 0; is_color && code < 256; code++)
         b.linear_from_srgb[code] = (uint16_t)(tsr_srgb_to_linear(code / 255.0) * TSR_TEXEL_ONE + 0.5);

@@ -16,15 +16,10 @@ enum {
     TSR_TEXEL_ONE = 255 << TSR_DATA_TEXEL_SHIFT, /* differences still fit a signed 16-bit lane */
 };
 
-/* In texels. The sampler loads a level as one row of four words. */
-typedef struct tsr_mip_level {
-    int32_t width, height;  /* without the apron */
-    int32_t stride, offset; /* the offset is that of the apron's top-left corner */
-} tsr_mip_level;
-
+/* Each level has half the sides of the one before, rounded down but at least 1, and 2 more with its apron. */
 typedef struct tsr_mipmap {
-    _Alignas(TSR_ALIGNMENT) tsr_mip_level levels[TSR_MIP_LEVELS];
-    int level_count;
+    _Alignas(TSR_ALIGNMENT) int32_t offsets[TSR_MIP_LEVELS]; /* in texels, of each apron's top-left corner */
+    int width, height, level_count;
     _Alignas(TSR_ALIGNMENT) uint8_t texels[];
 } tsr_mipmap;
 

@@ -9,13 +9,13 @@
 /* Of the `tied` lanes, those in which triangle `id` is earlier than the one in `others`. */
 TSR_INLINE vi earlier_lanes(const tsr_tile *tile, uint32_t id, const vi *others, uint64_t tied) {
     const tsr_tile_triangle *triangles = tile->triangles.items, own = triangles[id];
-    const tsr_draw *own_draw = tile->draws.items[own.draw];
+    const tsr_draw *own_draw = tile->draws.items[own.draw].draw;
     int32_t earlier = 0;
     FOR_EACH_BIT (lane, tied) {
         const int32_t other_id = ((const int32_t *)others)[lane];
         if (other_id == NO_TRIANGLE) continue;
         const tsr_tile_triangle other = triangles[other_id];
-        const tsr_draw *other_draw = tile->draws.items[other.draw];
+        const tsr_draw *other_draw = tile->draws.items[other.draw].draw;
         earlier |= (own_draw != other_draw ? own_draw < other_draw : own.primitive < other.primitive) << lane;
     }
     return (earlier >> vi_lane_numbers() & 1) != 0;

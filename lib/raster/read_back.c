@@ -33,7 +33,7 @@ void tsr_tile_read_back(tsr_tile *tile, float *distances, const tsr_draw **draws
                 distances[pixel] = is_empty ? INFINITY : tsr_view_distance(view, nearest.depth[lane]);
             if (draws)
                 draws[pixel] =
-                    is_empty ? NULL : tile->draws.items[tile->triangles.items[nearest.id[lane]].draw];
+                    is_empty ? NULL : tile->draws.items[tile->triangles.items[nearest.id[lane]].draw].draw;
         }
     }
 }

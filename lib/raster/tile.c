@@ -130,7 +130,7 @@ bool tsr_tile_add_slab(tsr_tile *tile, int stamp) {
 }
 
 void tsr_tile_release(tsr_tile *tile) {
-    tsr_free((void *)tile->draws.items);
+    tsr_free(tile->draws.items);
     tsr_free(tile->triangles.items);
     tsr_free(tile->slab_samples.items);
     tsr_free(tile->slab_in_front.items);

@@ -38,6 +38,11 @@ typedef enum tsr_raster_mode {
     TSR_RASTER_LAYERS, /* keeps all triangles that the solid ones do not hide, in order */
 } tsr_raster_mode;
 
+typedef struct tsr_tile_draw {
+    const tsr_draw *draw;
+    uint32_t first_id, end_id; /* of its triangles */
+} tsr_tile_draw;
+
 typedef struct tsr_tile_triangle {
     uint32_t draw;           /* index into tsr_tile.draws */
     uint32_t primitive : 31; /* within the draw's geometry */
@@ -88,7 +93,7 @@ struct tsr_tile {
     tsr_mask_test *mask_test;
     void *mask_context;
 
-    TSR_LIST(const tsr_draw *) draws;
+    TSR_LIST(tsr_tile_draw) draws;
     TSR_LIST(tsr_tile_triangle) triangles;
 
     /* Until a triangle covers only part of it, a block is just one triangle's id and plane. */
@@ -110,7 +115,7 @@ struct tsr_tile {
 };
 
 #define tsr_tile_begin TSR_KERNEL(tsr_tile_begin)
-#define tsr_tile_draw TSR_KERNEL(tsr_tile_draw)
+#define tsr_tile_draw_tree TSR_KERNEL(tsr_tile_draw_tree)
 #define tsr_tile_expand TSR_KERNEL(tsr_tile_expand)
 #define tsr_tile_read_back TSR_KERNEL(tsr_tile_read_back)
 #define tsr_tile_release TSR_KERNEL(tsr_tile_release)
@@ -119,7 +124,8 @@ struct tsr_tile {
 void tsr_tile_begin(tsr_tile *tile, const tsr_raster_job *job, tsr_rect rect);
 
 /* Draws all of the tree but `omitted`, which may be NULL. Layers come after the solid draws. */
-void tsr_tile_draw(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode, const tsr_draw *omitted);
+void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode,
+                        const tsr_draw *omitted);
 
 /* Writes out the samples of these blocks, where they are not written yet. */
 void tsr_tile_expand(tsr_tile *tile, uint64_t blocks);

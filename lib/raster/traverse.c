@@ -97,12 +97,9 @@ static bool is_hidden(tsr_tile *tile, const child_views *views, int child) {
 }
 
 static int take_nearest(uint64_t *children, const child_views *views) {
-    uint64_t rest = *children;
-    int nearest = take_lowest_bit(&rest);
-    while (rest) {
-        const int child = take_lowest_bit(&rest);
-        nearest = views->nearest[child] > views->nearest[nearest] ? child : nearest;
-    }
+    int nearest = __builtin_ctzll(*children);
+    FOR_EACH_BIT (child, *children & (*children - 1))
+        nearest = views->nearest[child] > views->nearest[nearest] ? (int)child : nearest;
     *children &= ~((uint64_t)1 << nearest);
     return nearest;
 }
@@ -155,7 +152,7 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
         .mirrored = tile->job->clip.mirrored != (tsr_affine_determinant(&draw->to_world) < 0),
         .culls_back = !material->double_sided,
     };
-    if (!TSR_LIST_PUSH(&tile->draws, draw)) {
+    if (!TSR_LIST_PUSH(&tile->draws, (tsr_tile_draw){draw, (uint32_t)tile->triangles.count})) {
         tile->out_of_memory = true;
         return;
     }
@@ -166,14 +163,16 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
     const tsr_bvh *bvh = &draw->geometry->clusters->bvh;
     if (tsr_bvh_leaf_count(bvh) == 1) {
         tsr_draw_cluster(&drawing, 0);
-        return;
+    } else {
+        tree_walk clusters = {.tile = tile, .bvh = bvh, .visit_leaf = visit_cluster, .context = &drawing};
+        aim_walk(&clusters, &to_clip);
+        walk_node(&clusters, 0);
     }
-    tree_walk clusters = {.tile = tile, .bvh = bvh, .visit_leaf = visit_cluster, .context = &drawing};
-    aim_walk(&clusters, &to_clip);
-    walk_node(&clusters, 0);
+    tile->draws.items[drawing.draw_number].end_id = (uint32_t)tile->triangles.count;
 }
 
-void tsr_tile_draw(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode, const tsr_draw *omitted) {
+void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode,
+                        const tsr_draw *omitted) {
     if (!tree->count) return;
     if (mode == TSR_RASTER_LAYERS) memset(tile->farthest_slab, TSR_NONE, sizeof tile->farthest_slab);
     const draw_filter filter = {tree, mode, omitted};

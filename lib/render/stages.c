@@ -34,9 +34,9 @@ static bool find_visibility(workspace *work, const tsr_pass *pass, tsr_rect rect
     tsr_shader_begin(&work->shader, tile, pass->lights);
     const bool is_shadow = pass->target.shadow_map;
     const tsr_draw *omitted = overlap(rect, pass->ground_rect) ? NULL : pass->ground;
-    tsr_tile_draw(tile, pass->solid, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_SOLID, omitted);
+    tsr_tile_draw_tree(tile, pass->solid, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_SOLID, omitted);
     if (pass->blended)
-        tsr_tile_draw(tile, pass->blended, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_LAYERS, omitted);
+        tsr_tile_draw_tree(tile, pass->blended, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_LAYERS, omitted);
     return !tile->out_of_memory;
 }
 

@@ -10,16 +10,15 @@
 #include "raster/tile.h"
 #include "shade/lights.h"
 
-enum { BATCH_VECTORS = 16, BATCH_SIZE = BATCH_VECTORS * LANES };
+enum { BATCH_VECTORS = LANES == 16 ? 16 : 32, BATCH_SIZE = BATCH_VECTORS * LANES };
 
-/* What a batch needs interpolated. */
+/* Which rows of its triangles a batch needs. */
 enum {
     NEEDS_UV = 1, /* shifted left by the set's number */
     NEEDS_COLOR = NEEDS_UV << TSR_UV_SETS,
     NEEDS_NORMAL = NEEDS_COLOR << 1,
-    NEEDS_POSITION = NEEDS_COLOR << 2,
-    NEEDS_TANGENT = NEEDS_COLOR << 3,
-    NEEDS_SHADOW_POINT = NEEDS_COLOR << 4,
+    NEEDS_TANGENT = NEEDS_COLOR << 2,
+    NEEDS_BULGE = NEEDS_COLOR << 3,
 };
 
 /* A draw's matrices into view space, by columns. */
@@ -27,6 +26,12 @@ typedef struct tsr_draw_space {
     quad points[4], normals[3];
     float handedness; /* -1 if it mirrors, else 1; 0 until worked out */
 } tsr_draw_space;
+
+typedef struct tsr_shown_triangle {
+    const tsr_geometry *geometry;
+    const tsr_draw_space *space;
+    tsr_tile_triangle triangle;
+} tsr_shown_triangle;
 
 /* What a triangle's fragments are interpolated from. An attribute is three rows: its value at the
  * first corner, and its changes to the other two. */
@@ -63,19 +68,28 @@ typedef struct tsr_fragments {
     vf visibility[EARLY_SHADOWS + 1]; /* of those lights, and of any other that is in hand */
     vf3 base;
     vf alpha;
-    vf3 radiance;
+    vf3 tinted_light, added_light; /* the radiance is base * tinted_light + added_light */
 
     /* The rest is set only in the vectors that are lit. */
     vf3 normal, to_eye, tangent;
     vf bitangent_sign, metallic, roughness;
     vf alpha_squared, NoV, view_masking; /* the parts of the BRDF that no light changes */
+    char padding[TSR_ALIGNMENT];
 } tsr_fragments;
+
+_Static_assert(sizeof(tsr_fragments) % (4 * TSR_ALIGNMENT) != 0,
+               "a field of each vector must not fall in the same few cache sets");
 
 typedef struct tsr_batch {
     const tsr_tile *tile;
     const tsr_material *material;
     unsigned needs;
-    const tsr_map *located; /* what the taps are for, or NULL */
+    bool is_flat; /* all of one triangle, with one normal */
+    bool has_positions, has_face_normals;
+    unsigned located_slots; /* a bit for each map that the taps serve */
+    const tsr_material *sharing_material;
+    unsigned sharing_slots[TSR_MAP_COUNT]; /* which of that material's maps share each one's taps, or 0 if
+                                              unknown */
     size_t vector_count;
     uint64_t lit_vectors; /* a bit for each that a direct light may reach */
     bool is_whole_stamps; /* each vector is one stamp of one triangle, and only its first lane is listed */
@@ -89,10 +103,11 @@ enum { PLACE_BITS = 12 };
 _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixels of a tile");
 
 #define tsr_draw_space_of TSR_KERNEL(tsr_draw_space_of)
-#define tsr_set_up_triangle TSR_KERNEL(tsr_set_up_triangle)
-#define tsr_interpolate_coordinates TSR_KERNEL(tsr_interpolate_coordinates)
-#define tsr_request_map TSR_KERNEL(tsr_request_map)
+#define tsr_set_up_triangles TSR_KERNEL(tsr_set_up_triangles)
+#define tsr_begin_batch TSR_KERNEL(tsr_begin_batch)
+#define tsr_prefetch_map TSR_KERNEL(tsr_prefetch_map)
 #define tsr_interpolate_position TSR_KERNEL(tsr_interpolate_position)
+#define tsr_interpolate_face_normal TSR_KERNEL(tsr_interpolate_face_normal)
 #define tsr_find_lit_vectors TSR_KERNEL(tsr_find_lit_vectors)
 #define tsr_shade_base_color TSR_KERNEL(tsr_shade_base_color)
 #define tsr_interpolate_normal TSR_KERNEL(tsr_interpolate_normal)
@@ -103,22 +118,23 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 
 void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_space *space);
 
-/* Fills the rows that the batch needs. */
-void tsr_set_up_triangle(const tsr_batch *batch, const tsr_draw_space *space, tsr_tile_triangle triangle,
-                         tsr_triangle_rows *rows);
+/* Fills the rows that the batch needs, from its first triangle on. */
+void tsr_set_up_triangles(tsr_batch *batch, const tsr_shown_triangle *triangles, size_t count);
 
 /* The stages, in order. The first leaves the vertex colour, if it is needed, in `base` and `alpha`. */
-void tsr_interpolate_coordinates(tsr_batch *batch);
-void tsr_interpolate_position(tsr_batch *batch);
+void tsr_begin_batch(tsr_batch *batch);
 void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights);
 void tsr_shade_base_color(tsr_batch *batch);
 void tsr_interpolate_normal(tsr_batch *batch);
-/* Reads the other maps, and starts `radiance` with ambient and emitted light. */
+/* Reads the other maps, and starts with ambient and emitted light. */
 void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights);
 void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights);
 
+/* Set `position`, and `face_normal` and `rise`, unless they are set. Some batches need neither. */
+void tsr_interpolate_position(tsr_batch *batch);
+void tsr_interpolate_face_normal(tsr_batch *batch);
 /* Starts fetching a map's texels for these vectors, so that they arrive while other stages run. */
-void tsr_request_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors);
+void tsr_prefetch_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors);
 /* Sets `taps`. */
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
 /* Sets visibility[index]. */
@@ -126,10 +142,6 @@ void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int 
 
 TSR_INLINE uint64_t all_vectors(const tsr_batch *batch) {
     return ((uint64_t)1 << batch->vector_count) - 1;
-}
-
-TSR_INLINE bool has_highlight(const tsr_material *phong) {
-    return phong->specular[0] > 0 || phong->specular[1] > 0 || phong->specular[2] > 0;
 }
 
 #define FOR_EACH_LIT(i, batch) FOR_EACH_BIT (i, (batch)->lit_vectors)

@@ -23,7 +23,6 @@ TSR_INLINE void collect_samples(tsr_shader *shader, int stamp, tsr_stamp_samples
     load_by_sample(samples, sample_count, false, by_sample);
     int32_t *ids = shader->loose.ids, *places = shader->loose.places;
     int count = shader->loose.count;
-    uint32_t first_samples = 0;
     TSR_UNROLL
     for (int s = 0; s < sample_count; s++) {
         vi seen = by_sample[s] == NO_TRIANGLE;
@@ -33,63 +32,90 @@ TSR_INLINE void collect_samples(tsr_shader *shader, int stamp, tsr_stamp_samples
         vi_compress(ids + count, starting, by_sample[s]);
         vi_compress(places + count, starting, vi_lane_numbers() + (stamp * LANES + (s << PLACE_BITS)));
         count += __builtin_popcount(starting);
-        first_samples |= (uint32_t)(starting != 0) << s;
     }
     shader->loose.count = count;
-    shader->mixed[shader->mixed_count++] = (tsr_mixed_stamp){by_sample, stamp, first_samples};
+    shader->mixed[shader->mixed_count++] = stamp;
 }
 
-static void collect_stamp(tsr_shader *shader, int stamp, tsr_stamp_samples samples, int sample_count) {
-    if (sample_count == 4)
-        collect_samples(shader, stamp, samples, 4);
-    else if (sample_count == 1)
-        collect_samples(shader, stamp, samples, 1);
-    else
-        collect_samples(shader, stamp, samples, sample_count);
+/* Blocks go in Z order, so that a batch is compact. */
+static int nth_block(int n) {
+    static const uint8_t QUARTERS[4] = {0, 1, BLOCKS_ACROSS, BLOCKS_ACROSS + 1};
+    return QUARTERS[n % 4] + 2 * QUARTERS[n / 4 % 4] + 4 * QUARTERS[n / 16];
+}
+
+TSR_INLINE void collect_solids(tsr_shader *shader, const tsr_tile *tile, int sample_count) {
+    const uint64_t in_use = blocks_in_use(tile);
+    for (int n = 0; n < TILE_BLOCKS; n++) {
+        const int block = nth_block(n), count = shader->whole.count;
+        if (!(in_use >> block & 1)) continue;
+        if (tile->expanded_blocks >> block & 1) {
+            for (int i = 0; i < BLOCK_STAMPS; i++) {
+                const int stamp = block_stamp(block, i);
+                collect_samples(shader, stamp, solid_samples(tile, stamp, sample_count < 4 ? 1 : 4),
+                                sample_count);
+            }
+        } else if (tile->block_ids[block] != NO_TRIANGLE) {
+            for (int i = 0; i < BLOCK_STAMPS; i += LANES) {
+                const vi number = vi_lane_numbers() + i;
+                vi_store(shader->whole.ids + count + i, vi_splat((int32_t)tile->block_ids[block]));
+                vi_store(shader->whole.places + count + i,
+                         (block_stamp(block, 0) + (number >> 1) * STAMPS_ACROSS + (number & 1)) * LANES);
+            }
+            shader->whole.count += BLOCK_STAMPS;
+        }
+    }
 }
 
 bool tsr_shade_solids(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors) {
     memset(colors->states, STAMP_EMPTY, sizeof colors->states);
-    const int sample_count = tile->sample_count;
-    for (uint64_t blocks = blocks_in_use(tile); blocks;) {
-        const int block = take_lowest_bit(&blocks);
-        if (tile->expanded_blocks >> block & 1) {
-            for (int i = 0; i < BLOCK_STAMPS; i++)
-                collect_stamp(shader, block_stamp(block, i),
-                              solid_samples(tile, block_stamp(block, i), tile->samples_across), sample_count);
-        } else if (tile->block_ids[block] != NO_TRIANGLE) {
-            TSR_UNROLL
-            for (int i = 0; i < BLOCK_STAMPS; i++)
-                add_whole(shader, block_stamp(block, i), tile->block_ids[block]);
-        }
-    }
-    if (!tsr_shade_fragments(shader, tile, colors)) return false;
-    tsr_spread_mixed(shader, sample_count, false, colors);
+    if (!tile->draws.count) return true;
+    if (!tsr_group_draws(shader, tile, false)) return false;
+    WITH_SAMPLE_COUNT(tile->sample_count, collect_solids, shader, tile);
+    tsr_shade_fragments(shader, tile, colors);
+    tsr_spread_mixed(shader, tile->sample_count, false, colors);
     return true;
+}
+
+typedef struct pending_layers {
+    int count;
+    struct {
+        int32_t stamp, slab;
+    } items[TILE_STAMPS];
+} pending_layers;
+
+/* Takes the farthest layer that each stamp still has. */
+TSR_INLINE void collect_layer(tsr_shader *shader, const tsr_tile *tile, pending_layers *pending,
+                              int sample_count) {
+    int remaining = 0;
+    for (int i = 0; i < pending->count; i++) {
+        const int32_t stamp = pending->items[i].stamp, slab = pending->items[i].slab,
+                      next = tile->slab_in_front.items[slab];
+        collect_samples(shader, stamp, layer_samples(tile, slab), sample_count);
+        pending->items[remaining].stamp = stamp;
+        pending->items[remaining].slab = next;
+        remaining += next != TSR_NONE;
+    }
+    pending->count = remaining;
 }
 
 bool tsr_shade_layers(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors) {
     if (!tile->slab_in_front.count) return true;
-    struct {
-        int32_t stamp, slab;
-    } pending[TILE_STAMPS];
+    if (!tsr_group_draws(shader, tile, true)) return false;
+    pending_layers pending;
     int count = 0;
-    for (int i = 0; i < TILE_STAMPS; i++) {
-        pending[count].stamp = block_stamp(i / BLOCK_STAMPS, i % BLOCK_STAMPS);
-        pending[count].slab = tile->farthest_slab[pending[count].stamp];
-        count += pending[count].slab != TSR_NONE;
-    }
-    while (count) {
-        int remaining = 0;
-        for (int i = 0; i < count; i++) {
-            collect_stamp(shader, pending[i].stamp, layer_samples(tile, pending[i].slab), tile->sample_count);
-            pending[remaining].stamp = pending[i].stamp;
-            pending[remaining].slab = tile->slab_in_front.items[pending[i].slab];
-            remaining += pending[remaining].slab != TSR_NONE;
+    for (int n = 0; n < TILE_BLOCKS; n++) {
+        const int block = nth_block(n);
+        TSR_UNROLL
+        for (int i = 0; i < BLOCK_STAMPS; i++) {
+            pending.items[count].stamp = block_stamp(block, i);
+            pending.items[count].slab = tile->farthest_slab[block_stamp(block, i)];
+            count += pending.items[count].slab != TSR_NONE;
         }
-        if (!tsr_shade_fragments(shader, tile, colors)) return false;
+    }
+    for (pending.count = count; pending.count;) {
+        WITH_SAMPLE_COUNT(tile->sample_count, collect_layer, shader, tile, &pending);
+        tsr_shade_fragments(shader, tile, colors);
         tsr_spread_mixed(shader, tile->sample_count, true, colors);
-        count = remaining;
     }
     return true;
 }

@@ -3,9 +3,10 @@
 #include "shade/shader.h"
 
 TSR_INLINE vrgba premultiplied(const tsr_fragments *f, bool blends) {
-    if (!blends) return (vrgba){{f->radiance.x, f->radiance.y, f->radiance.z, vf_splat(1)}};
+    const vf3 radiance = vf3_add(vf3_multiply(f->base, f->tinted_light), f->added_light);
+    if (!blends) return (vrgba){{radiance.x, radiance.y, radiance.z, vf_splat(1)}};
     const vf alpha = vf_clamp(f->alpha, 0, 1);
-    return (vrgba){{f->radiance.x * alpha, f->radiance.y * alpha, f->radiance.z * alpha, alpha}};
+    return (vrgba){{radiance.x * alpha, radiance.y * alpha, radiance.z * alpha, alpha}};
 }
 
 /* Porter and Duff 1984, "Compositing Digital Images". */
@@ -49,14 +50,12 @@ TSR_INLINE void store_loose(const tsr_batch *batch, bool blends, tsr_color_plane
     for (size_t i = 0; i < batch->vector_count; i++) {
         const vrgba color = premultiplied(&batch->fragments[i], blends);
         const vu place = (vu)vi_load(batch->places + i * LANES);
-        const vu offsets = (place >> PLACE_BITS) * floats_per_plane +
-                           place % (1 << PLACE_BITS) / LANES * floats_per_stamp + place % LANES;
-        for (int lane = 0; lane < LANES; lane++) {
-            float *to = (float *)planes + offsets[lane];
-            TSR_UNROLL
-            for (int c = 0; c < channels; c++)
-                to[c * LANES] = color.channel[c][lane];
-        }
+        _Alignas(vi) int32_t offsets[LANES];
+        vi_store(offsets, (vi)((place >> PLACE_BITS) * floats_per_plane +
+                               place % (1 << PLACE_BITS) / LANES * floats_per_stamp + place % LANES));
+        TSR_UNROLL
+        for (int c = 0; c < channels; c++)
+            vf_scatter((float *)planes + c * LANES, offsets, color.channel[c]);
     }
 }
 
@@ -72,43 +71,45 @@ void tsr_store_batch(tsr_shader *shader, tsr_tile_colors *colors) {
 }
 
 /* Each lane takes the colour at the first sample that has its triangle. */
-TSR_INLINE vrgba color_of_sample(const tsr_mixed_stamp *mixed, int sample, tsr_color_plane *planes,
-                                 bool blends) {
-    const vi id = mixed->ids[sample], is_covered = id != NO_TRIANGLE;
+TSR_INLINE vrgba color_of_sample(const vi *ids, int stamp, int sample, tsr_color_plane *planes, bool blends) {
     const int channels = blends ? 4 : 3;
-    vrgba color = {{{0}, {0}, {0}, blends ? (vf){0} : vf_where(is_covered, vf_splat(1))}};
-    vi unfound = is_covered;
-    for (uint64_t firsts = mixed->first_samples & ((2u << sample) - 1); firsts;) {
-        const int first = take_lowest_bit(&firsts);
-        const vi found = unfound & (id == mixed->ids[first]);
-        unfound &= ~found;
+    vrgba color = planes[sample][stamp];
+    if (!blends) color.channel[3] = vf_splat(1);
+    for (int earlier = sample - 1; earlier >= 0; earlier--) {
+        const vi is_same = ids[sample] == ids[earlier];
         TSR_UNROLL
         for (int c = 0; c < channels; c++)
-            color.channel[c] = vf_select(found, planes[first][mixed->stamp].channel[c], color.channel[c]);
+            color.channel[c] = vf_select(is_same, planes[earlier][stamp].channel[c], color.channel[c]);
     }
+    TSR_UNROLL
+    for (int c = 0; c < 4; c++)
+        color.channel[c] = vf_where(ids[sample] != NO_TRIANGLE, color.channel[c]);
     return color;
 }
 
-TSR_INLINE tsr_stamp_state state_of(const tsr_mixed_stamp *mixed, int sample_count) {
-    vi same = vi_splat(-1);
-    for (int s = 1; s < sample_count; s++)
-        same &= mixed->ids[s] == mixed->ids[0];
-    return vi_all(same) ? STAMP_UNIFORM : STAMP_SPLIT;
+TSR_INLINE void spread_mixed(tsr_shader *shader, bool blends, tsr_tile_colors *colors, int sample_count) {
+    const tsr_stamp_state state = sample_count == 1 ? STAMP_UNIFORM : STAMP_SPLIT;
+    for (int i = 0; i < shader->mixed_count; i++) {
+        const vi *ids = shader->mixed_ids + i * sample_count;
+        const int stamp = shader->mixed[i];
+        if (blends)
+            open_stamp(colors, stamp, state, sample_count);
+        else
+            colors->states[stamp] = (uint8_t)state;
+#pragma GCC unroll 4
+        for (int s = 0; s < sample_count; s++) {
+            if (blends)
+                blend_over(&colors->samples[s][stamp], color_of_sample(ids, stamp, s, shader->blended, true));
+            else
+                colors->samples[s][stamp] = color_of_sample(ids, stamp, s, colors->samples, false);
+        }
+    }
 }
 
 void tsr_spread_mixed(tsr_shader *shader, int sample_count, bool blends, tsr_tile_colors *colors) {
-    for (const tsr_mixed_stamp *mixed = shader->mixed; mixed < shader->mixed + shader->mixed_count; mixed++) {
-        const tsr_stamp_state state = state_of(mixed, sample_count);
-        if (blends) {
-            const int stored = open_stamp(colors, mixed->stamp, state, sample_count);
-            for (int s = 0; s < stored; s++)
-                blend_over(&colors->samples[s][mixed->stamp],
-                           color_of_sample(mixed, s, shader->blended, true));
-        } else {
-            colors->states[mixed->stamp] = (uint8_t)state;
-            for (int s = 0; s < (state == STAMP_SPLIT ? sample_count : 1); s++)
-                colors->samples[s][mixed->stamp] = color_of_sample(mixed, s, colors->samples, false);
-        }
-    }
+    if (blends)
+        WITH_SAMPLE_COUNT(sample_count, spread_mixed, shader, true, colors);
+    else
+        WITH_SAMPLE_COUNT(sample_count, spread_mixed, shader, false, colors);
     shader->mixed_count = 0;
 }

@@ -116,20 +116,37 @@ TSR_INLINE void interpolate_coordinates(tsr_batch *batch, sharing mode) {
     if (batch->needs & NEEDS_COLOR) blend_colors(batch, mode);
 }
 
-void tsr_interpolate_coordinates(tsr_batch *batch) {
-    if (!batch->needs) return;
-    if (batch->is_whole_stamps)
-        interpolate_coordinates(batch, ONE_PER_VECTOR);
-    else
-        interpolate_coordinates(batch, ONE_PER_LANE);
+static bool is_flat(const tsr_batch *batch) {
+    if (!batch->is_whole_stamps || !(batch->needs & NEEDS_NORMAL) || batch->slots[batch->vector_count - 1])
+        return false;
+    const quad_int bends = (batch->triangles->normal[1] != 0) | (batch->triangles->normal[2] != 0);
+    return !(bends[0] | bends[1] | bends[2]);
+}
+
+/* Calls a function with the batch's sharing as a constant, after the batch. */
+#define WITH_SHARING(function, batch)                                                                        \
+    ((batch)->is_whole_stamps ? function(batch, ONE_PER_VECTOR) : function(batch, ONE_PER_LANE))
+
+void tsr_begin_batch(tsr_batch *batch) {
+    batch->located_slots = 0;
+    batch->has_positions = batch->has_face_normals = false;
+    batch->is_flat = is_flat(batch);
+    if (batch->needs) WITH_SHARING(interpolate_coordinates, batch);
 }
 
 TSR_INLINE void interpolate_position(tsr_batch *batch, sharing mode) {
-    const bool has_shadows = batch->needs & NEEDS_SHADOW_POINT;
+    for (size_t i = 0, count = batch->vector_count; i < count; i++)
+        batch->fragments[i].position = blend_rows(batch, mode, i, batch->triangles->position, NULL);
+}
+
+void tsr_interpolate_position(tsr_batch *batch) {
+    if (!batch->has_positions) WITH_SHARING(interpolate_position, batch);
+    batch->has_positions = true;
+}
+
+TSR_INLINE void interpolate_face_normal(tsr_batch *batch, sharing mode) {
     for (size_t i = 0, count = batch->vector_count; i < count; i++) {
         tsr_fragments *f = &batch->fragments[i];
-        f->position = blend_rows(batch, mode, i, batch->triangles->position, NULL);
-        if (!has_shadows) continue;
         vf face[4], bulge[4];
         load_row(batch, mode, i, &batch->triangles->face_normal, face);
         load_row(batch, mode, i, &batch->triangles->bulge, bulge);
@@ -139,19 +156,22 @@ TSR_INLINE void interpolate_position(tsr_batch *batch, sharing mode) {
     }
 }
 
-void tsr_interpolate_position(tsr_batch *batch) {
-    if (!(batch->needs & NEEDS_POSITION)) return;
-    if (batch->is_whole_stamps)
-        interpolate_position(batch, ONE_PER_VECTOR);
-    else
-        interpolate_position(batch, ONE_PER_LANE);
+void tsr_interpolate_face_normal(tsr_batch *batch) {
+    if (!batch->has_face_normals) WITH_SHARING(interpolate_face_normal, batch);
+    batch->has_face_normals = true;
 }
 
 TSR_INLINE void interpolate_normal(tsr_batch *batch, sharing mode) {
-    FOR_EACH_LIT (i, batch)
-        batch->fragments[i].normal = blend_rows(batch, mode, i, batch->triangles->normal, NULL);
-    FOR_EACH_LIT (i, batch)
-        batch->fragments[i].normal = vf3_unit(batch->fragments[i].normal);
+    if (mode == ONE_PER_VECTOR && batch->is_flat) {
+        const vf3 normal = vf3_unit(blend_rows(batch, mode, 0, batch->triangles->normal, NULL));
+        FOR_EACH_FRAGMENTS (f, batch)
+            f->normal = normal;
+    } else {
+        FOR_EACH_LIT (i, batch)
+            batch->fragments[i].normal = blend_rows(batch, mode, i, batch->triangles->normal, NULL);
+        FOR_EACH_LIT (i, batch)
+            batch->fragments[i].normal = vf3_unit(batch->fragments[i].normal);
+    }
     if (!(batch->needs & NEEDS_TANGENT)) return;
     FOR_EACH_LIT (i, batch) {
         tsr_fragments *f = &batch->fragments[i];
@@ -160,8 +180,5 @@ TSR_INLINE void interpolate_normal(tsr_batch *batch, sharing mode) {
 }
 
 void tsr_interpolate_normal(tsr_batch *batch) {
-    if (batch->is_whole_stamps)
-        interpolate_normal(batch, ONE_PER_VECTOR);
-    else
-        interpolate_normal(batch, ONE_PER_LANE);
+    if (batch->lit_vectors) WITH_SHARING(interpolate_normal, batch);
 }

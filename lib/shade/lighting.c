@@ -8,45 +8,57 @@ typedef enum reflection { MATTE, PHONG, METALLIC_ROUGHNESS } reflection;
 /* A Phong highlight fainter than 2^this is none, so that most vectors can skip it. */
 static const float FAINTEST_HIGHLIGHT = -20;
 
-typedef struct incidence {
-    vf3 L;
-    vf strength; /* times the light's colour, and 0 where N.L is not positive */
-    vf NoL;
-} incidence;
+/* How much of a light's colour a fragment sends to the eye: tinted by its base colour, and as it is. */
+typedef struct response {
+    vf tinted, added;
+} response;
 
 typedef struct highlight {
-    vf3 color;
     float shininess, least_cosine;
 } highlight;
 
-TSR_INLINE vf falloff(const tsr_view_light *light, const tsr_fragments *f, vf3 *L) {
-    const vf3 to_light = vf3_sub(vf3_splat(light->position), f->position);
-    const vf distance_squared = vf3_dot(to_light, to_light),
-             ratio = distance_squared * light->inverse_range_squared;
-    const vf inverse_distance = vf_inverse_root(distance_squared);
-    *L = vf3_scale(to_light, inverse_distance);
-    const vf strength = vf_at_least(1 - ratio * ratio, 0) * (inverse_distance * inverse_distance);
-    if (light->type != TSR_LIGHT_SPOT) return strength;
-    const vf ramp =
-        vf_clamp((vf3_dot(*L, vf3_splat(light->toward)) + light->cone_offset) * light->cone_scale, 0, 1);
-    return strength * (ramp * ramp);
+/* A light at a batch's fragments. */
+typedef struct incidence {
+    vf NoL, LoV; /* N.L is at least 0 */
+    vf strength;
+} incidence;
+
+TSR_INLINE incidence incidence_of(const tsr_view_light *light, const tsr_fragments *f, reflection model,
+                                  tsr_light_type type) {
+    vf3 to_light = vf3_splat(light->toward);
+    incidence in = {.strength = vf_splat(1)};
+    vf per_length = vf_splat(1);
+    if (type != TSR_LIGHT_DIRECTIONAL) {
+        to_light = vf3_sub(vf3_splat(light->position), f->position);
+        const vf distance_squared = vf3_dot(to_light, to_light),
+                 ratio = distance_squared * light->inverse_range_squared;
+        per_length = vf_inverse_root(distance_squared);
+        in.strength = vf_at_least(1 - ratio * ratio, 0) * (per_length * per_length);
+    }
+    if (type == TSR_LIGHT_SPOT) {
+        const vf cosine = vf3_dot(to_light, vf3_splat(light->toward)) * per_length;
+        const vf ramp = vf_clamp((cosine + light->cone_offset) * light->cone_scale, 0, 1);
+        in.strength *= ramp * ramp;
+    }
+    in.NoL = vf_at_least(vf3_dot(f->normal, to_light) * per_length, 0);
+    if (model != MATTE) in.LoV = vf3_dot(to_light, f->to_eye) * per_length;
+    return in;
 }
 
-TSR_INLINE vf3 reflect_phong(const tsr_fragments *f, const incidence *in, const highlight *gloss) {
-    const vf3 diffuse = vf3_scale(f->base, in->NoL);
-    const vf RoV = 2 * in->NoL * vf3_dot(f->normal, f->to_eye) - vf3_dot(in->L, f->to_eye);
-    const vi shines = RoV > gloss->least_cosine;
-    if (!vi_any(shines)) return diffuse;
+TSR_INLINE response reflect_phong(const tsr_fragments *f, const incidence *in, highlight gloss) {
+    const vf RoV = 2 * in->NoL * f->NoV - in->LoV;
+    const vi shines = RoV > gloss.least_cosine;
+    if (!vi_any(shines)) return (response){in->NoL, {0}};
     const vf power =
-        vf_exp2(vf_at_least(gloss->shininess * vf_log2(vf_clamp(RoV, 1e-30f, 1)), 2 * FAINTEST_HIGHLIGHT));
-    return vf3_add(diffuse, vf3_scale(gloss->color, vf_where(shines, power)));
+        vf_exp2(vf_at_least(gloss.shininess * vf_log2(vf_clamp(RoV, 1e-30f, 1)), 2 * FAINTEST_HIGHLIGHT));
+    return (response){in->NoL, vf_where(shines, power)};
 }
 
 /* Pi times the BRDF of glTF 2.0, appendix B, times N.L. The half vector H is never formed:
  * |L + V|^2 is 2 + 2 L.V, and both N.H and V.H follow from it. */
-TSR_INLINE vf3 reflect_metallic_roughness(const tsr_fragments *f, const incidence *in) {
+TSR_INLINE response reflect_metallic_roughness(const tsr_fragments *f, const incidence *in) {
     const vf NoL = in->NoL, NoV = f->NoV, a2 = f->alpha_squared;
-    const vf length_squared = vf_at_least(2 + 2 * vf3_dot(in->L, f->to_eye), 1e-6f);
+    const vf length_squared = vf_at_least(2 + 2 * in->LoV, 1e-6f);
     const vf N_sum = vf_at_least(NoL + NoV, 0), N_sum_squared = vf_min(N_sum * N_sum, length_squared);
     const vf d = (length_squared - N_sum_squared) + a2 * N_sum_squared;
     const vf masking = (NoL + vf_sqrt(a2 + (1 - a2) * (NoL * NoL))) * f->view_masking;
@@ -55,39 +67,51 @@ TSR_INLINE vf3 reflect_metallic_roughness(const tsr_fragments *f, const incidenc
              schlick = squared * squared * grazing;
     const vf dielectric = 1 - f->metallic, fresnel = dielectric * (0.04f + 0.96f * schlick),
              edge = f->metallic * schlick;
-    const vf tinted = ((dielectric - fresnel) + specular * (f->metallic - edge)) * NoL;
-    const vf white = specular * (fresnel + edge) * NoL;
-    return (vf3){f->base.x * tinted + white, f->base.y * tinted + white, f->base.z * tinted + white};
+    return (response){((dielectric - fresnel) + specular * (f->metallic - edge)) * NoL,
+                      specular * (fresnel + edge) * NoL};
 }
 
-TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *light, const highlight *gloss,
-                          reflection model, bool is_directional) {
-    const vf3 color = vf3_splat(light->color), toward = vf3_splat(light->toward);
-    const bool has_shadow = light->shadow.map;
-    const int shadow_index = TSR_MIN(light->shadow.number, EARLY_SHADOWS);
+TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, highlight gloss,
+                          reflection model, tsr_light_type type) {
+    const tsr_view_light light = *shared_light;
+    const vf3 color = vf3_splat(light.color);
+    const vf3 added_color =
+        model == PHONG ? vf3_multiply(color, vf3_splat(batch->material->specular)) : color;
+    const int shadow_index = TSR_MIN(light.shadow.number, EARLY_SHADOWS);
+    incidence incidences[BATCH_VECTORS];
+    uint64_t reached = 0;
     FOR_EACH_LIT (i, batch) {
         tsr_fragments *f = &batch->fragments[i];
-        incidence in = {toward, vf_splat(1)};
-        if (!is_directional) in.strength = falloff(light, f, &in.L);
-        if (has_shadow) in.strength *= f->visibility[shadow_index];
-        in.NoL = vf3_dot(f->normal, in.L);
-        const vi is_lit = (in.NoL > 0) & (in.strength > 0);
-        if (model != MATTE && !vi_any(is_lit)) continue;
-        const vf3 reflected = model == MATTE   ? vf3_scale(f->base, in.NoL)
-                              : model == PHONG ? reflect_phong(f, &in, gloss)
-                                               : reflect_metallic_roughness(f, &in);
-        const vf3 added = vf3_multiply(reflected, vf3_scale(color, in.strength));
-        f->radiance = vf3_add(f->radiance, (vf3){vf_where(is_lit, added.x), vf_where(is_lit, added.y),
-                                                 vf_where(is_lit, added.z)});
+        incidence in = incidence_of(&light, f, model, type);
+        if (light.shadow.map) in.strength *= f->visibility[shadow_index];
+        if (model == MATTE) {
+            f->tinted_light = vf3_add(f->tinted_light, vf3_scale(color, in.strength * in.NoL));
+            continue;
+        }
+        in.strength = vf_where(in.NoL > 0, in.strength);
+        incidences[i] = in;
+        reached |= (uint64_t)vi_any(in.strength > 0) << i;
+    }
+    FOR_EACH_BIT (i, reached) {
+        tsr_fragments *f = &batch->fragments[i];
+        const incidence *in = &incidences[i];
+        const response out = model == PHONG ? reflect_phong(f, in, gloss) : reflect_metallic_roughness(f, in);
+        const vi is_lit = in->strength > 0;
+        f->tinted_light =
+            vf3_add(f->tinted_light, vf3_scale(color, vf_where(is_lit, out.tinted * in->strength)));
+        f->added_light =
+            vf3_add(f->added_light, vf3_scale(added_color, vf_where(is_lit, out.added * in->strength)));
     }
 }
 
-TSR_INLINE void add_light_of_any_type(tsr_batch *batch, const tsr_view_light *light, const highlight *gloss,
+TSR_INLINE void add_light_of_any_type(tsr_batch *batch, const tsr_view_light *light, highlight gloss,
                                       reflection model) {
     if (light->type == TSR_LIGHT_DIRECTIONAL)
-        add_light(batch, light, gloss, model, true);
+        add_light(batch, light, gloss, model, TSR_LIGHT_DIRECTIONAL);
+    else if (light->type == TSR_LIGHT_POINT)
+        add_light(batch, light, gloss, model, TSR_LIGHT_POINT);
     else
-        add_light(batch, light, gloss, model, false);
+        add_light(batch, light, gloss, model, TSR_LIGHT_SPOT);
 }
 
 /* What depends on the eye but on no light. */
@@ -98,13 +122,13 @@ static void face_the_eye(tsr_batch *batch, reflection model) {
         f->to_eye = is_orthographic
                         ? (vf3){.z = vf_splat(1)}
                         : vf3_scale(f->position, -vf_inverse_root(vf3_dot(f->position, f->position)));
+        f->NoV = vf3_dot(f->normal, f->to_eye);
     }
     if (model != METALLIC_ROUGHNESS) return;
     FOR_EACH_LIT (i, batch) {
         tsr_fragments *f = &batch->fragments[i];
-        const vf alpha = f->roughness * f->roughness, a2 = alpha * alpha, NoV = vf3_dot(f->normal, f->to_eye);
+        const vf alpha = f->roughness * f->roughness, a2 = alpha * alpha, NoV = f->NoV;
         f->alpha_squared = a2;
-        f->NoV = NoV;
         f->view_masking = vf_abs(NoV) + vf_sqrt(a2 + (1 - a2) * (NoV * NoV));
     }
 }
@@ -151,15 +175,20 @@ void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
     batch->lit_vectors = lit;
 }
 
+static bool has_highlight(const tsr_material *phong) {
+    return phong->specular[0] > 0 || phong->specular[1] > 0 || phong->specular[2] > 0;
+}
+
 void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
     const tsr_material *material = batch->material;
     if (!batch->lit_vectors) return;
     const reflection model = material->type == TSR_MATERIAL_PBR ? METALLIC_ROUGHNESS
                              : has_highlight(material)          ? PHONG
                                                                 : MATTE;
-    highlight gloss = {vf3_splat(material->specular), material->shininess, 0};
+    highlight gloss = {material->shininess, 0};
     if (model == PHONG && gloss.shininess > 1)
         gloss.least_cosine = vf_exp2(vf_splat(FAINTEST_HIGHLIGHT / gloss.shininess))[0] * 0.999f;
+    if (model != MATTE || lights->has_positions) tsr_interpolate_position(batch);
     if (model != MATTE) face_the_eye(batch, model);
     const batch_bounds bounds = lights->has_ranges ? bounds_of(batch) : (batch_bounds){0};
     for (const tsr_view_light *light = lights->direct.items;
@@ -168,10 +197,10 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
         if (light->shadow.map && light->shadow.number >= EARLY_SHADOWS)
             tsr_look_up_shadow(batch, &light->shadow, EARLY_SHADOWS);
         if (model == MATTE)
-            add_light_of_any_type(batch, light, &gloss, MATTE);
+            add_light_of_any_type(batch, light, gloss, MATTE);
         else if (model == PHONG)
-            add_light_of_any_type(batch, light, &gloss, PHONG);
+            add_light_of_any_type(batch, light, gloss, PHONG);
         else
-            add_light_of_any_type(batch, light, &gloss, METALLIC_ROUGHNESS);
+            add_light_of_any_type(batch, light, gloss, METALLIC_ROUGHNESS);
     }
 }

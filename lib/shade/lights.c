@@ -28,6 +28,8 @@ static tsr_shadow_look_up look_up_for(const tsr_shadow_map *map, const tsr_view 
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
             look_up.to_clip[row][column] = (float)to_clip.m[row][column];
+    for (int row = 0; row < 3; row++)
+        look_up.gains[row] = (float)tsr_v3_length(tsr_affine_row(&to_clip, row));
     for (int axis = 0; axis < 2; axis++) {
         const double size = view->scale / (map->view.scale * map->view.zoom[axis]);
         const tsr_vec3 along =
@@ -70,7 +72,7 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
         if (light->shadow_size && maps[i].has_casters) direct.shadow = look_up_for(&maps[i], view);
         if (direct.shadow.map) direct.shadow.number = lights->shadow_count++;
         lights->has_ranges |= direct.inverse_range_squared > 0;
-        lights->needs_positions |= direct.shadow.map || light->type != TSR_LIGHT_DIRECTIONAL;
+        lights->has_positions |= light->type != TSR_LIGHT_DIRECTIONAL;
         if (!TSR_LIST_PUSH(&lights->direct, direct)) return false;
     }
     return true;

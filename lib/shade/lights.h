@@ -9,6 +9,7 @@ typedef struct tsr_shadow_look_up {
     int number;                /* among the lights that have one */
     float to_clip[3][4];       /* from view space to the map's clip space */
     float texel_steps[2][3];   /* the map's axes, one texel long; at distance 1 for a spot light */
+    float gains[3];            /* the length of each row of that */
     float texel_size, near;
     float to_corner, last_corner; /* of the filter, in subtexels: from the middle of the map, and at most */
 } tsr_shadow_look_up;
@@ -28,8 +29,7 @@ typedef struct tsr_view_lights {
     float ambient[3];
     TSR_LIST(tsr_view_light) direct;
     int shadow_count;
-    bool has_ranges;
-    bool needs_positions; /* even on a matte surface */
+    bool has_positions, has_ranges; /* whether any light does */
 } tsr_view_lights;
 
 /* `maps` has one item for each of the pose's lights, and must outlive the use of `lights`. False when

@@ -12,37 +12,24 @@ typedef struct tsr_fragment_list {
     int32_t *ids, *places; /* a place has the fragment's first sample above PLACE_BITS */
 } tsr_fragment_list;
 
-/* A stamp that shows more than one triangle, or only part of one. */
-typedef struct tsr_mixed_stamp {
-    const vi *ids; /* one vector for each sample */
-    int stamp;
-    uint32_t first_samples; /* a bit for each sample at which some fragment starts */
-} tsr_mixed_stamp;
-
 /* The draws of a tile that can share a batch. */
 typedef struct tsr_group {
-    const tsr_material *material;
-    bool has_vertex_colors;
-    int end; /* of its fragments, while they are sorted */
+    int32_t first_draw, last_draw;
+    int end; /* of its sorted fragments */
 } tsr_group;
 
 typedef struct tsr_shaded_draw {
     tsr_draw_space space;
-    uint32_t group;
+    int32_t next; /* in its group, or TSR_NONE */
 } tsr_shaded_draw;
-
-typedef struct tsr_shaded_triangle {
-    uint32_t group;
-    uint32_t slot; /* counted over all the batches of the tile */
-} tsr_shaded_triangle;
 
 /* Starts out zeroed up to `batch`. */
 typedef struct tsr_shader {
     TSR_LIST(tsr_group) groups;
-    TSR_LIST(tsr_shaded_draw) draws;         /* beside the tile's */
-    TSR_LIST(tsr_shaded_triangle) triangles; /* beside the tile's */
+    TSR_LIST(tsr_shaded_draw) draws;    /* beside the tile's */
+    TSR_LIST(uint32_t) tallies;         /* beside the tile's triangles; zero between sorts */
+    TSR_LIST(tsr_shown_triangle) shown; /* in sorted order */
     const tsr_view_lights *lights;
-    uint32_t next_slot;
 
     tsr_fragment_list whole, loose; /* a whole fragment is a stamp that one triangle fills */
     int mixed_count;
@@ -53,10 +40,11 @@ typedef struct tsr_shader {
     tsr_draw_space masked_space;
 
     tsr_batch batch;
-    tsr_mixed_stamp mixed[TILE_STAMPS];
-    vi mixed_ids[TILE_STAMPS * TSR_MAX_SAMPLES];
-    int32_t whole_storage[2][TILE_STAMPS + 1], loose_storage[2][MOST_FRAGMENTS + LANES],
-        sorted[2][MOST_FRAGMENTS];
+    int32_t mixed[TILE_STAMPS];                  /* the stamps that show several triangles, or part of one */
+    vi mixed_ids[TILE_STAMPS * TSR_MAX_SAMPLES]; /* for each of those, one vector for each sample */
+    int32_t whole_storage[2][TILE_STAMPS + LANES], loose_storage[2][MOST_FRAGMENTS + LANES];
+    int32_t shown_ids[MOST_FRAGMENTS + LANES];
+    uint32_t sorted[MOST_FRAGMENTS + LANES];
     tsr_color_plane blended[TSR_MAX_SAMPLES];
 } tsr_shader;
 
@@ -64,6 +52,7 @@ typedef struct tsr_shader {
 #define tsr_shade_solids TSR_KERNEL(tsr_shade_solids)
 #define tsr_shade_layers TSR_KERNEL(tsr_shade_layers)
 #define tsr_shader_release TSR_KERNEL(tsr_shader_release)
+#define tsr_group_draws TSR_KERNEL(tsr_group_draws)
 #define tsr_shade_fragments TSR_KERNEL(tsr_shade_fragments)
 #define tsr_store_batch TSR_KERNEL(tsr_store_batch)
 #define tsr_spread_mixed TSR_KERNEL(tsr_spread_mixed)
@@ -87,8 +76,17 @@ void tsr_store_shadow_tile(const tsr_tile *tile, tsr_shadow_map *map);
 
 /* The rest is private to this folder. */
 
+/* Calls a function with the sample count as its last argument: as a constant in the common cases. */
+#define WITH_SAMPLE_COUNT(count, function, ...)                                                              \
+    ((count) == 4   ? function(__VA_ARGS__, 4)                                                               \
+     : (count) == 1 ? function(__VA_ARGS__, 1)                                                               \
+                    : function(__VA_ARGS__, count))
+
+/* Prepares to shade the blended draws, or the others. False when memory runs out. */
+bool tsr_group_draws(tsr_shader *shader, const tsr_tile *tile, bool blended);
+
 /* Shades and empties both lists of fragments. */
-bool tsr_shade_fragments(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors);
+void tsr_shade_fragments(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors);
 
 /* Puts the shaded batch's colours where they belong. */
 void tsr_store_batch(tsr_shader *shader, tsr_tile_colors *colors);

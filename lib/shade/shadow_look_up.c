@@ -2,6 +2,8 @@
  * (Reeves et al. 1987, "Rendering Antialiased Shadows with Depth Maps"). */
 #include "shade/batch.h"
 
+#include "base/maths.h"
+
 /* In view units: more than the rounding of a point anywhere in the scene. */
 static const float ROUNDING = 0x1p-6f;
 
@@ -65,8 +67,70 @@ TSR_INLINE vf filter(const tsr_shadow_map *map, const map_point *point) {
     return (rows[0] + rows[1] + rows[2] + bottom * (rows[3] - rows[0])) * (1.0f / 9);
 }
 
+/* The corners of a parallelogram that holds all of a flat batch, in every group of four lanes. */
+static tsr_fragments *corners_of(const tsr_batch *batch, tsr_fragments *corners) {
+    vf least[4] = {vf_splat(INFINITY), vf_splat(INFINITY), vf_splat(INFINITY), vf_splat(INFINITY)};
+    for (size_t i = 0; i < batch->vector_count; i++) {
+        TSR_UNROLL
+        for (int corner = 0; corner < 2; corner++) {
+            least[corner] = vf_min(least[corner], batch->fragments[i].weights.at[corner]);
+            least[2 + corner] = vf_min(least[2 + corner], -batch->fragments[i].weights.at[corner]);
+        }
+    }
+    const quad range = vf_least_of_each(least);
+    const tsr_triangle_rows *rows = batch->triangles;
+    corners->position = vf3_splat((const float *)&rows->position[0]);
+    TSR_UNROLL
+    for (int corner = 0; corner < 2; corner++) {
+        const vf weight = vf_select((vi_lane_numbers() & (1 << corner)) == 0, vf_splat(range[corner]),
+                                    vf_splat(-range[2 + corner]));
+        corners->position = vf3_add(corners->position,
+                                    vf3_scale(vf3_splat((const float *)&rows->position[1 + corner]), weight));
+    }
+    corners->face_normal = vf3_splat((const float *)&rows->face_normal);
+    corners->rise = vf_splat(0);
+    return corners;
+}
+
+/* Most of a floor is far from any shadow's edge. For a flat batch under a directional light, this gives
+ * the visibility that all its fragments would get, or a negative number if they may differ. */
+static float visibility_of_all(const tsr_batch *batch, const tsr_shadow_look_up *shadow) {
+    enum { MOST_BLOCKS = 160 };
+    tsr_fragments corners;
+    map_point point;
+    project(shadow, lifted_point(shadow, corners_of(batch, &corners), true), true, &point);
+    const vf x = vf_from_int(point.x), y = vf_from_int(point.y);
+    const quad margin = {shadow->gains[0] * ROUNDING + 2, shadow->gains[1] * ROUNDING + 2,
+                         shadow->gains[2] * ROUNDING, 0};
+    const quad low = vf_least_of_each((vf[]){x, y, point.depth, x}) - margin,
+               high = margin - vf_least_of_each((vf[]){-x, -y, -point.depth, x});
+    const float per_block = 1.0f / (TSR_SUBPIXELS * TSR_BLOCK_SIZE);
+    const int x0 = (int)(TSR_MAX(low[0], 0) * per_block),
+              x1 = (int)(TSR_MIN(high[0], shadow->last_corner) * per_block);
+    const int y0 = (int)(TSR_MAX(low[1], 0) * per_block),
+              y1 = (int)(TSR_MIN(high[1], shadow->last_corner) * per_block);
+    if ((x1 - x0 + 1) * (y1 - y0 + 1) > MOST_BLOCKS) return -1;
+    tsr_depth_range all = {INFINITY, -INFINITY};
+    /* A look-up range spans its own block and the next, so every other one will do. */
+    for (int row = y0; row <= y1 + 1; row += 2) {
+        const tsr_depth_range *ranges =
+            shadow->map->look_up_ranges + (size_t)TSR_MIN(row, y1) * (size_t)shadow->map->blocks_across;
+        for (int column = x0; column <= x1 + 1; column += 2)
+            all = tsr_join_depth_ranges(all, ranges[TSR_MIN(column, x1)]);
+    }
+    return low[2] >= all.nearest ? 1 : high[2] < all.farthest ? 0 : -1;
+}
+
 void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
     const tsr_shadow_map *map = shadow->map;
+    const float shared = batch->is_flat && map->view.orthographic ? visibility_of_all(batch, shadow) : -1;
+    if (shared >= 0) {
+        FOR_EACH_FRAGMENTS (f, batch)
+            f->visibility[index] = vf_splat(shared);
+        return;
+    }
+    tsr_interpolate_position(batch);
+    tsr_interpolate_face_normal(batch);
     map_point points[BATCH_VECTORS];
     if (map->view.orthographic)
         project_all(batch, *shadow, true, points);

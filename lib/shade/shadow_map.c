@@ -1,7 +1,5 @@
 #include "shade/shadow_map.h"
 
-#include "base/maths.h"
-
 bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view) {
     if (map->view.width != view->width || map->view.orthographic != view->orthographic) {
         tsr_shadow_map_free(map);
@@ -41,10 +39,6 @@ void tsr_shadow_map_clear_rim(tsr_shadow_map *map) {
     }
 }
 
-static tsr_depth_range join(tsr_depth_range a, tsr_depth_range b) {
-    return (tsr_depth_range){TSR_MIN(a.farthest, b.farthest), TSR_MAX(a.nearest, b.nearest)};
-}
-
 void tsr_shadow_map_finish(tsr_shadow_map *map, int threads) {
     const size_t across = (size_t)map->blocks_across;
     /* Each row is written by one thread, from ranges that no longer change. */
@@ -52,10 +46,10 @@ void tsr_shadow_map_finish(tsr_shadow_map *map, int threads) {
     for (size_t y = 0; y < across; y++) {
         const tsr_depth_range *row = map->block_ranges + y * across,
                               *below = y + 1 < across ? row + across : row;
-        tsr_depth_range right = join(row[across - 1], below[across - 1]);
+        tsr_depth_range right = tsr_join_depth_ranges(row[across - 1], below[across - 1]);
         for (size_t x = across; x-- > 0;) {
-            const tsr_depth_range column = join(row[x], below[x]);
-            map->look_up_ranges[y * across + x] = join(column, right);
+            const tsr_depth_range column = tsr_join_depth_ranges(row[x], below[x]);
+            map->look_up_ranges[y * across + x] = tsr_join_depth_ranges(column, right);
             right = column;
         }
     }

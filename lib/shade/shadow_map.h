@@ -2,6 +2,7 @@
 #ifndef TSR_SHADE_SHADOW_MAP_H
 #define TSR_SHADE_SHADOW_MAP_H
 
+#include "base/maths.h"
 #include "raster/job.h"
 
 /* A look-up reads this many texels each way. Casters are fitted this far inside the map's edges,
@@ -11,6 +12,10 @@ enum { TSR_SHADOW_FOOTPRINT = 4 };
 typedef struct tsr_depth_range {
     float farthest, nearest;
 } tsr_depth_range;
+
+static inline tsr_depth_range tsr_join_depth_ranges(tsr_depth_range a, tsr_depth_range b) {
+    return (tsr_depth_range){TSR_MIN(a.farthest, b.farthest), TSR_MAX(a.nearest, b.nearest)};
+}
 
 /* Zeroed, a map is empty. */
 typedef struct tsr_shadow_map {

@@ -40,9 +40,8 @@ void tsr_store_shadow_tile(const tsr_tile *tile, tsr_shadow_map *map) {
         empty |= (uint64_t)vi_signs(vi_load((const int32_t *)tile->block_ids + block) == NO_TRIANGLE)
                  << block;
     empty &= ~tile->expanded_blocks;
-    for (uint64_t blocks = blocks_in_use(tile) & ~(empty & *blank); blocks;) {
-        const int block = take_lowest_bit(&blocks), x = tile->rect.x + block_x(block),
-                  y = tile->rect.y + block_y(block);
+    FOR_EACH_BIT (bit, blocks_in_use(tile) & ~(empty & *blank)) {
+        const int block = (int)bit, x = tile->rect.x + block_x(block), y = tile->rect.y + block_y(block);
         float *corner = map->depth + (size_t)y * map->stride + x;
         tsr_depth_range range = {tile->block_farthest[block], tile->block_nearest[block]};
         if (tile->expanded_blocks >> block & 1)

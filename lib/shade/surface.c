@@ -6,7 +6,7 @@ static const float LEAST_ROUGHNESS = 0.045f;
 
 static bool have_same_taps(const tsr_map *a, const tsr_map *b) {
     const tsr_sampler *s = &a->texture->sampler, *t = &b->texture->sampler;
-    const tsr_mip_level *size_a = a->texture->mipmap->levels, *size_b = b->texture->mipmap->levels;
+    const tsr_mipmap *size_a = a->texture->mipmap, *size_b = b->texture->mipmap;
     bool same = a->uv_set == b->uv_set && size_a->width == size_b->width &&
                 size_a->height == size_b->height && s->wrap[0] == t->wrap[0] && s->wrap[1] == t->wrap[1] &&
                 s->magnify == t->magnify && s->minify == t->minify && s->mip == t->mip;
@@ -15,18 +15,33 @@ static bool have_same_taps(const tsr_map *a, const tsr_map *b) {
     return same;
 }
 
+/* Worked out once for each material that a tile meets, and not for each batch. */
+static unsigned slots_with_taps_of(tsr_batch *batch, tsr_map_slot slot) {
+    if (batch->sharing_material != batch->material)
+        memset(batch->sharing_slots, 0, sizeof batch->sharing_slots);
+    batch->sharing_material = batch->material;
+    const tsr_map *maps = batch->material->maps;
+    if (!batch->sharing_slots[slot])
+        for (int other = 0; other < TSR_MAP_COUNT; other++)
+            batch->sharing_slots[slot] |=
+                (unsigned)(maps[other].texture && have_same_taps(&maps[slot], &maps[other])) << other;
+    return batch->sharing_slots[slot];
+}
+
 /* The slot's mipmap with the batch's taps set for it, or NULL. A material's maps mostly share their taps. */
 static const tsr_mipmap *open_map(tsr_batch *batch, tsr_map_slot slot) {
     const tsr_map *map = &batch->material->maps[slot];
     if (!map->texture) return NULL;
-    if (!batch->located || !have_same_taps(batch->located, map)) tsr_locate_taps(batch, map);
-    batch->located = map;
+    if (!(batch->located_slots >> slot & 1)) {
+        tsr_locate_taps(batch, map);
+        batch->located_slots = slots_with_taps_of(batch, slot);
+    }
     return map->texture->mipmap;
 }
 
-void tsr_request_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors) {
+void tsr_prefetch_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors) {
     const tsr_map *map = &batch->material->maps[slot];
-    if (!map->texture || !vectors || (batch->located && !have_same_taps(batch->located, map))) return;
+    if (batch->located_slots && !(batch->located_slots >> slot & 1)) return;
     open_map(batch, slot);
     const uint8_t *texels = map->texture->mipmap->texels;
     const size_t size = map->texture->is_color ? 8 : 4;
@@ -99,42 +114,43 @@ static void bend_normals(tsr_batch *batch) {
         batch->fragments[i].normal = vf3_unit(batch->fragments[i].normal);
 }
 
-static void shade_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
-    const vf3 ambient = vf3_splat(lights->ambient);
+static void occlude_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
     const bool is_lit = lights->ambient[0] > 0 || lights->ambient[1] > 0 || lights->ambient[2] > 0;
     const tsr_mipmap *mipmap = is_lit ? open_map(batch, TSR_MAP_OCCLUSION) : NULL;
+    if (!mipmap) return;
     const float strength = batch->material->occlusion_strength;
     FOR_EACH_FRAGMENTS (f, batch) {
-        f->radiance = vf3_multiply(f->base, ambient);
-        if (!mipmap) continue;
         vf texel[4];
         filter_texels(mipmap, false, &f->taps, texel);
-        f->radiance = vf3_scale(f->radiance, texel[0] * (strength * PER_TEXEL_UNIT) + (1 - strength));
+        f->tinted_light = vf3_scale(f->tinted_light, texel[0] * (strength * PER_TEXEL_UNIT) + (1 - strength));
     }
 }
 
-static void add_emission(tsr_batch *batch) {
-    const float *emissive = batch->material->emissive;
-    if (emissive[0] == 0 && emissive[1] == 0 && emissive[2] == 0) return;
+static void map_emission(tsr_batch *batch) {
     const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_EMISSIVE);
-    const vf3 factor = vf3_scale(vf3_splat(emissive), vf_splat(mipmap ? PER_TEXEL_UNIT : 1));
+    if (!mipmap) return;
+    const vf3 factor = vf3_scale(vf3_splat(batch->material->emissive), vf_splat(PER_TEXEL_UNIT));
     FOR_EACH_FRAGMENTS (f, batch) {
-        vf texel[4] = {vf_splat(1), vf_splat(1), vf_splat(1)};
-        if (mipmap) filter_texels(mipmap, true, &f->taps, texel);
-        f->radiance = vf3_add(f->radiance, vf3_multiply(factor, (vf3){texel[0], texel[1], texel[2]}));
+        vf texel[4];
+        filter_texels(mipmap, true, &f->taps, texel);
+        f->added_light = vf3_multiply(factor, (vf3){texel[0], texel[1], texel[2]});
     }
 }
 
 void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
-    if (batch->material->type == TSR_MATERIAL_UNLIT) {
-        FOR_EACH_FRAGMENTS (f, batch)
-            f->radiance = f->base;
-        return;
+    static const float WHITE[3] = {1, 1, 1}, BLACK[3] = {0, 0, 0};
+    const bool is_unlit = batch->material->type == TSR_MATERIAL_UNLIT;
+    const vf3 tinted = vf3_splat(is_unlit ? WHITE : lights->ambient),
+              added = vf3_splat(is_unlit ? BLACK : batch->material->emissive);
+    FOR_EACH_FRAGMENTS (f, batch) {
+        f->tinted_light = tinted;
+        f->added_light = added;
     }
+    if (is_unlit) return;
     if (batch->lit_vectors) {
         if (batch->material->type == TSR_MATERIAL_PBR) shade_metal_roughness(batch);
         bend_normals(batch);
     }
-    shade_ambient(batch, lights);
-    add_emission(batch);
+    occlude_ambient(batch, lights);
+    map_emission(batch);
 }

@@ -10,24 +10,26 @@ typedef struct look_up {
     tsr_sampler sampler;
     float transform[2][3];
     float to_texels[2][2];
-    int last_level;
-    bool is_axis_aligned;
+    int sides[2], last_level;
 } look_up;
 
-TSR_INLINE vf apply(const float row[2], int axis, const vf uv[2], bool is_axis_aligned) {
-    return is_axis_aligned ? row[axis] * uv[axis] : row[0] * uv[0] + row[1] * uv[1];
+/* `is_plain` stands for the common look-up, which is compiled apart: it repeats, filters linearly
+ * and is not rotated. */
+TSR_INLINE vf apply(const float row[2], int axis, const vf uv[2], bool is_plain) {
+    return is_plain ? row[axis] * uv[axis] : row[0] * uv[0] + row[1] * uv[1];
 }
 
-TSR_INLINE vf squared_step(const look_up *look, const vf step[2]) {
-    const vf u = apply(look->to_texels[0], 0, step, look->is_axis_aligned);
-    const vf v = apply(look->to_texels[1], 1, step, look->is_axis_aligned);
+TSR_INLINE vf squared_step(const look_up *look, const vf step[2], bool is_plain) {
+    const vf u = apply(look->to_texels[0], 0, step, is_plain);
+    const vf v = apply(look->to_texels[1], 1, step, is_plain);
     return u * u + v * v;
 }
 
 /* A float's bits are its logarithm, to within 0.04 of a level here, and exactly at powers of two. */
-TSR_INLINE vi level_of_detail(const look_up *look, const tsr_uv *uv) {
+TSR_INLINE vi level_of_detail(const look_up *look, const tsr_uv *uv, bool is_plain) {
     const vf squared =
-        vf_clamp(vf_max(squared_step(look, uv->along_x), squared_step(look, uv->along_y)), 1, 1e30f);
+        vf_clamp(vf_max(squared_step(look, uv->along_x, is_plain), squared_step(look, uv->along_y, is_plain)),
+                 1, 1e30f);
     return ((vi)squared - (vi)vf_splat(1)) >> (23 + 1 - FRACTION_BITS);
 }
 
@@ -45,29 +47,22 @@ TSR_INLINE vi in_both_halves(vi weight) {
     return weight | weight << 16;
 }
 
-/* `snap` is HALF in the lanes that take the nearest texel. `is_plain` rules those and borders out. */
+/* `snap` is HALF in the lanes that take the nearest texel. */
 TSR_INLINE void locate_in_level(const look_up *look, const vf scaled_uv[2], vi level, vi snap, bool is_plain,
                                 tsr_taps *taps, int which) {
-    vf row[4];
-    if (vi_all(level == level[0])) {
-        vf_splat_row(&look->mipmap->levels[level[0]], row);
-    } else {
-        _Alignas(vi) int32_t levels[LANES];
-        vi_store(levels, level);
-        vf_load_rows(look->mipmap->levels, levels, sizeof(tsr_mip_level), row);
-    }
-    vi at[2];
+    vi at[2], sides[2];
     TSR_UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        const vi side = (vi)row[axis];
+        const vi side = sides[axis] = vi_max(look->sides[axis] >> level, vi_splat(1));
         /* Texel centres lie at +0.5, and the apron adds 1. */
         at[axis] = vi_truncate(scaled_uv[axis] * vf_from_int(side)) + HALF;
         if (is_plain) continue;
         at[axis] = vi_min(vi_max(at[axis], (vi){0}), (side + 1) << FRACTION_BITS);
         at[axis] = vi_select(snap > 0, (at[axis] + snap) & -ONE, at[axis]);
     }
-    const vi stride = (vi)row[2],
-             first = (vi)row[3] + (at[1] >> FRACTION_BITS) * stride + (at[0] >> FRACTION_BITS);
+    const vi stride = sides[0] + 2;
+    const vi first = vi_look_up(look->mipmap->offsets, level) + (at[1] >> FRACTION_BITS) * stride +
+                     (at[0] >> FRACTION_BITS);
     vi_store(taps->above[which], first);
     vi_store(taps->below[which], first + stride);
     taps->across[which] = in_both_halves(at[0] & (ONE - 1));
@@ -82,7 +77,7 @@ typedef struct footprint {
 TSR_INLINE void choose_levels(const look_up *look, const tsr_uv *uv, bool is_plain, footprint *foot,
                               tsr_taps *taps) {
     const tsr_sampler *sampler = &look->sampler;
-    vi detail = level_of_detail(look, uv);
+    vi detail = level_of_detail(look, uv, is_plain);
     if (!is_plain) {
         /* A hair above 1:1 is rounding, not minification. */
         foot->snap = vi_select(detail > 16, vi_splat(sampler->minify == TSR_FILTER_NEAREST ? HALF : 0),
@@ -102,8 +97,8 @@ TSR_INLINE void locate(tsr_batch *batch, const look_up *look, int set, bool is_p
         TSR_UNROLL
         for (int axis = 0; axis < 2; axis++) {
             const float *row = look->transform[axis];
-            feet[i].scaled_uv[axis] = ONE * wrap(apply(row, axis, uv->at, look->is_axis_aligned) + row[2],
-                                                 look->sampler.wrap[axis]);
+            feet[i].scaled_uv[axis] = ONE * wrap(apply(row, axis, uv->at, is_plain) + row[2],
+                                                 is_plain ? TSR_WRAP_REPEAT : look->sampler.wrap[axis]);
         }
         choose_levels(look, uv, is_plain, &feet[i], &batch->fragments[i].taps);
     }
@@ -121,16 +116,18 @@ TSR_INLINE void locate(tsr_batch *batch, const look_up *look, int set, bool is_p
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map) {
     look_up look = {.mipmap = map->texture->mipmap, .sampler = map->texture->sampler};
     look.last_level = look.mipmap->level_count - 1;
+    look.sides[0] = look.mipmap->width;
+    look.sides[1] = look.mipmap->height;
     memcpy(look.transform, map->uv_transform, sizeof look.transform);
     for (int i = 0; i < 2; i++) {
-        look.to_texels[0][i] = look.transform[0][i] * (float)look.mipmap->levels[0].width;
-        look.to_texels[1][i] = look.transform[1][i] * (float)look.mipmap->levels[0].height;
+        look.to_texels[0][i] = look.transform[0][i] * (float)look.sides[0];
+        look.to_texels[1][i] = look.transform[1][i] * (float)look.sides[1];
     }
-    look.is_axis_aligned = look.transform[0][1] == 0 && look.transform[1][0] == 0;
     const tsr_sampler *sampler = &look.sampler;
     const bool is_plain = sampler->magnify == TSR_FILTER_LINEAR && sampler->minify == TSR_FILTER_LINEAR &&
-                          sampler->mip != TSR_MIP_NEAREST && sampler->wrap[0] != TSR_WRAP_BORDER &&
-                          sampler->wrap[1] != TSR_WRAP_BORDER;
+                          sampler->mip != TSR_MIP_NEAREST && sampler->wrap[0] == TSR_WRAP_REPEAT &&
+                          sampler->wrap[1] == TSR_WRAP_REPEAT && look.transform[0][1] == 0 &&
+                          look.transform[1][0] == 0;
     if (is_plain)
         locate(batch, &look, map->uv_set, true);
     else

@@ -42,12 +42,16 @@ TSR_INLINE void set_up_position(const tsr_draw_space *space, const float *positi
     }
 }
 
+/* From view space to homogeneous pixels, counted from the axis. */
+typedef struct view_lens {
+    quad scale, shift;
+} view_lens;
+
 /* Where a pixel's ray meets the triangle's plane, by Cramer's rule in homogeneous coordinates (Olano
  * and Greer 1997). That is perspective-correct, and needs no care for corners behind the eye. */
-TSR_INLINE void set_up_weights(const tsr_view *view, const quad position[3], quad weights[3]) {
-    const quad to_homogeneous = {(float)view->zoom[0], (float)-view->zoom[1], view->orthographic ? 0 : -1, 0};
-    const quad origin = position[0] * to_homogeneous + (quad){0, 0, view->orthographic, 0};
-    const quad edge1 = position[1] * to_homogeneous, edge2 = position[2] * to_homogeneous;
+TSR_INLINE void set_up_weights(const view_lens *lens, const quad position[3], quad weights[3]) {
+    const quad origin = position[0] * lens->scale + lens->shift;
+    const quad edge1 = position[1] * lens->scale, edge2 = position[2] * lens->scale;
     weights[0] = quad_cross(edge2, origin);
     weights[1] = quad_cross(origin, edge1);
     weights[2] = quad_cross(edge1, edge2);
@@ -98,17 +102,21 @@ TSR_INLINE void set_up_uv(const float *uvs, const size_t vertices[3], quad rows[
     }
 }
 
-void tsr_set_up_triangle(const tsr_batch *batch, const tsr_draw_space *space, tsr_tile_triangle triangle,
-                         tsr_triangle_rows *rows) {
-    const tsr_geometry *geometry = batch->tile->draws.items[triangle.draw]->geometry;
-    const uint32_t *indices = geometry->indices + 3 * (size_t)triangle.primitive;
+TSR_INLINE const uint32_t *indices_of(const tsr_shown_triangle *shown) {
+    return shown->geometry->indices + 3 * (size_t)shown->triangle.primitive;
+}
+
+TSR_INLINE void set_up_triangle(const tsr_shown_triangle *shown, const view_lens *lens, unsigned needs,
+                                tsr_triangle_rows *rows) {
+    const tsr_geometry *geometry = shown->geometry;
+    const tsr_draw_space *space = shown->space;
+    const uint32_t *indices = indices_of(shown);
     const size_t vertices[3] = {indices[0], indices[1], indices[2]};
-    const float side = triangle.shows_back ? -1 : 1;
-    const unsigned needs = batch->needs;
+    const float side = shown->triangle.shows_back ? -1 : 1;
     set_up_position(space, geometry->positions, vertices, rows->position);
-    set_up_weights(&batch->tile->job->view, rows->position, rows->weights);
+    set_up_weights(lens, rows->position, rows->weights);
     if (needs & NEEDS_NORMAL) set_up_normals(space, geometry->normals, vertices, side, rows);
-    if (needs & NEEDS_SHADOW_POINT) set_up_bulge(rows);
+    if (needs & NEEDS_BULGE) set_up_bulge(rows);
     if (needs & NEEDS_TANGENT) set_up_tangents(space, geometry->tangents, vertices, side, rows->tangent);
     TSR_UNROLL
     for (int set = 0; set < TSR_UV_SETS; set++)
@@ -119,4 +127,30 @@ void tsr_set_up_triangle(const tsr_batch *batch, const tsr_draw_space *space, ts
             memcpy(&colors[i], geometry->colors + 4 * vertices[i], sizeof(quad));
         store_attribute(rows->color, colors);
     }
+}
+
+/* Two rounds of misses for all the triangles together, rather than two for each. */
+static void prefetch_vertices(const tsr_shown_triangle *triangles, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(indices_of(&triangles[i]));
+    for (size_t i = 0; i < count; i++) {
+        const tsr_geometry *geometry = triangles[i].geometry;
+        const uint32_t *indices = indices_of(&triangles[i]);
+        const float *normals = geometry->normals ? geometry->normals : geometry->positions;
+        TSR_UNROLL
+        for (int corner = 0; corner < 3; corner += 2) {
+            __builtin_prefetch(geometry->positions + 3 * (size_t)indices[corner]);
+            __builtin_prefetch(normals + 3 * (size_t)indices[corner]);
+        }
+    }
+}
+
+void tsr_set_up_triangles(tsr_batch *batch, const tsr_shown_triangle *triangles, size_t count) {
+    const tsr_view *view = &batch->tile->job->view;
+    const view_lens lens = {{(float)view->zoom[0], (float)-view->zoom[1], view->orthographic ? 0 : -1, 0},
+                            {0, 0, view->orthographic, 0}};
+    const unsigned needs = batch->needs;
+    prefetch_vertices(triangles, count);
+    for (size_t i = 0; i < count; i++)
+        set_up_triangle(&triangles[i], &lens, needs, &batch->triangles[i]);
 }
