@@ -7,6 +7,7 @@ enum {
     TSR_MAX_RASTER_SIDE = 32768, /* an output's side times its supersampling */
     TSR_MIN_SHADOW_SIDE = 32,    /* room for the filter around the casters */
     TSR_MAX_JPEG_SCANS = 100,
+    TSR_MAX_STROKE_WIDTH = 256, /* pixels, of a line or point */
     TSR_MAX_SUPERSAMPLE = 4,
     TSR_MAX_SAMPLES = 16,
     TSR_MAX_FRAMES = 1000000,

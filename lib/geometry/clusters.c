@@ -7,7 +7,7 @@
 enum { TRIANGLES_PER_TASK = 1 << 16, CLUSTERS_PER_TASK = 1 << 10, VERTEX_SLOTS = 1024 };
 
 static const float *corner_position(const tsr_geometry *geometry, size_t triangle, int corner) {
-    return geometry->positions + 3 * (size_t)geometry->indices[3 * triangle + (size_t)corner];
+    return geometry->positions + 3 * tsr_corner_vertex(geometry, triangle, (size_t)corner);
 }
 
 static bool build_tree(tsr_bvh *bvh, const tsr_geometry *geometry) {
@@ -34,7 +34,8 @@ static uint32_t number_corners(tsr_clusters *clusters, const tsr_geometry *geome
     const uint32_t *starts = clusters->bvh.leaf_starts.items;
     for (uint32_t i = starts[cluster]; i < starts[cluster + 1]; i++) {
         for (int corner = 0; corner < 3; corner++) {
-            const uint32_t vertex = geometry->indices[3 * (size_t)clusters->bvh.items[i] + (size_t)corner];
+            const uint32_t vertex =
+                (uint32_t)tsr_corner_vertex(geometry, clusters->bvh.items[i], (size_t)corner);
             uint8_t *number = &last_number[(vertex * 0x9e3779b1u) / (UINT32_MAX / VERTEX_SLOTS + 1)];
             const bool is_new = vertices[*number] != vertex;
             vertices[count] = vertex;
@@ -54,7 +55,7 @@ static tsr_bounds copy_positions(tsr_clusters *clusters, const tsr_geometry *geo
     for (uint32_t i = starts[cluster]; i < starts[cluster + 1]; i++)
         for (size_t corner = 0; corner < 3; corner++)
             vertices[clusters->corners[corner][i]] =
-                geometry->indices[3 * (size_t)clusters->bvh.items[i] + corner];
+                (uint32_t)tsr_corner_vertex(geometry, clusters->bvh.items[i], corner);
     tsr_bounds bounds = tsr_bounds_empty();
     for (size_t i = 0; i < count; i++) {
         const float *position = geometry->positions + 3 * (size_t)vertices[i];
@@ -126,7 +127,9 @@ static bool is_closed(const tsr_geometry *geometry) {
 /* Small, closed, and with no vertex in front of any face. */
 static bool is_convex(const tsr_clusters *clusters, const tsr_geometry *geometry) {
     const tsr_vec3 size = tsr_v3_sub(clusters->box.max, clusters->box.min);
-    if (geometry->primitive_count > TSR_CLUSTER_PRIMITIVES || !is_closed(geometry)) return false;
+    if (geometry->type != TSR_TRIANGLES || geometry->primitive_count > TSR_CLUSTER_PRIMITIVES ||
+        !is_closed(geometry))
+        return false;
     for (uint32_t triangle = 0; triangle < geometry->primitive_count; triangle++) {
         const tsr_vec3 a = tsr_v3_from_floats(corner_position(geometry, triangle, 0));
         const tsr_vec3 ab = tsr_v3_sub(tsr_v3_from_floats(corner_position(geometry, triangle, 1)), a);

@@ -1,4 +1,4 @@
-/* A geometry cut into small, compact runs of triangles: the unit that is culled and transformed.
+/* A geometry cut into small, compact runs of primitives: the unit that is culled and transformed.
  * Once built, clusters may be read from any thread. */
 #ifndef TSR_GEOMETRY_CLUSTERS_H
 #define TSR_GEOMETRY_CLUSTERS_H
@@ -11,7 +11,7 @@ enum { TSR_CLUSTER_PRIMITIVES = 80, TSR_CLUSTER_VERTICES = 3 * TSR_CLUSTER_PRIMI
 
 /* A vector may read past the end of `corners` and `coordinates`. */
 typedef struct tsr_clusters {
-    tsr_bvh bvh;             /* its leaves are the clusters, and its items the geometry's triangles */
+    tsr_bvh bvh;             /* its leaves are the clusters, and its items the geometry's primitives */
     uint8_t *corners[3];     /* each beside bvh.items: a vertex, counted within the cluster */
     uint32_t *vertex_starts; /* for each cluster, and then the total */
     float *coordinates;      /* for each cluster all x, all y, all z */
@@ -20,7 +20,7 @@ typedef struct tsr_clusters {
     bool convex;             /* known to be the whole surface of a convex solid */
 } tsr_clusters;
 
-/* For a geometry with at least one triangle; NULL when memory runs out. Inside an OpenMP parallel
+/* For a geometry with at least one primitive; NULL when memory runs out. Inside an OpenMP parallel
  * region, idle threads help. */
 tsr_clusters *tsr_clusters_build(const tsr_geometry *geometry);
 

@@ -45,9 +45,17 @@ static tsr_vec3 crossing(tsr_vec3 inside, double above, tsr_vec3 outside, double
 static int clip_by_plane(const float plane[4], tsr_vec3 *polygon, int count) {
     tsr_vec3 kept[2 * TSR_MAX_POLYGON];
     int kept_count = 0;
+    double heights[TSR_MAX_POLYGON];
+    bool is_cut = false;
     for (int i = 0; i < count; i++) {
-        const tsr_vec3 a = polygon[i], b = polygon[(i + 1) % count];
-        const double height_a = height_above(plane, a), height_b = height_above(plane, b);
+        heights[i] = height_above(plane, polygon[i]);
+        is_cut |= !(heights[i] >= 0);
+    }
+    if (!is_cut) return count;
+    for (int i = 0; i < count; i++) {
+        const int next = i + 1 < count ? i + 1 : 0;
+        const tsr_vec3 a = polygon[i], b = polygon[next];
+        const double height_a = heights[i], height_b = heights[next];
         if (height_a >= 0) kept[kept_count++] = a;
         if (height_a > 0 && height_b < 0) kept[kept_count++] = crossing(a, height_a, b, height_b);
         if (height_a < 0 && height_b > 0) kept[kept_count++] = crossing(b, height_b, a, height_a);
@@ -63,4 +71,16 @@ int tsr_clip_triangle(const tsr_clip_space *space, unsigned planes, tsr_vec3 pol
     for (int i = 0; i < space->plane_count && count >= 3; i++)
         if (planes >> i & 1) count = clip_by_plane(space->planes[i], polygon, count);
     return count;
+}
+
+bool tsr_clip_line(const tsr_clip_space *space, tsr_vec3 ends[2]) {
+    for (int i = 0; i < space->plane_count; i++) {
+        const double heights[2] = {height_above(space->planes[i], ends[0]),
+                                   height_above(space->planes[i], ends[1])};
+        const int kept = heights[1] > heights[0], other = 1 - kept;
+        if (!(heights[kept] >= 0)) return false;
+        if (heights[other] < 0)
+            ends[other] = crossing(ends[kept], heights[kept], ends[other], heights[other]);
+    }
+    return true;
 }

@@ -26,4 +26,7 @@ tsr_clip_space tsr_clip_space_of(const tsr_view *view);
  * remain. Triangles that share an edge get the same points on it. */
 int tsr_clip_triangle(const tsr_clip_space *space, unsigned planes, tsr_vec3 polygon[TSR_MAX_POLYGON]);
 
+/* Cuts a line by every plane. False if nothing remains. */
+bool tsr_clip_line(const tsr_clip_space *space, tsr_vec3 ends[2]);
+
 #endif

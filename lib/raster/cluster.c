@@ -76,7 +76,8 @@ static bool project_cluster(const tsr_drawing *drawing, tsr_cluster_view *cluste
             least[2 + axis] = vi_min(least[2 + axis], unless_spare - p.at[axis]);
         }
     }
-    if (!vi_all(is_safe) || tile->job->draws_all) return true;
+    if (!vi_all(is_safe) || tile->job->draws_all || drawing->draw->geometry->type != TSR_TRIANGLES)
+        return true;
     const quad_int pixels = vi_least_of_each(least) * (quad_int){1, 1, -1, -1} >> TSR_SUBPIXEL_BITS;
     const tsr_span span = {TSR_MAX(pixels[0], 0), TSR_MAX(pixels[1], 0),
                            TSR_MIN(pixels[2], tile->rect.width - 1),
@@ -102,30 +103,45 @@ static bool misses_tile(const tsr_tile *tile, const tsr_vec3 corners[3]) {
     return beyond_all;
 }
 
+/* With the same sums as project_cluster(), so that a corner that is not cut lands where it would have. */
+static void corners_in_clip_space(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int primitive,
+                                  tsr_vec3 corners[3]) {
+    for (int i = 0; i < 3; i++) {
+        const float *x = cluster->coordinates + cluster->corners[i][primitive] / 2;
+        const vf3 clip = to_clip_space(
+            drawing, vf3_splat((float[]){x[0], x[cluster->vertex_count], x[2 * cluster->vertex_count]}));
+        corners[i] = tsr_v3(clip.x[0], clip.y[0], clip.z[0]);
+    }
+}
+
+static tsr_screen_vertex project_point(const tsr_tile *tile, tsr_vec3 clip) {
+    const projected p =
+        project(projection_into(tile), vf3_splat((float[]){(float)clip.x, (float)clip.y, (float)clip.z}));
+    return (tsr_screen_vertex){p.at[0][0], p.at[1][0], p.depth[0], 0};
+}
+
 static void draw_clipped(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int triangle,
                          unsigned planes) {
-    vf3 clip = {0};
-    for (int i = 0; i < 3; i++) {
-        const float *x = cluster->coordinates + cluster->corners[i][triangle] / 2;
-        clip.x[i] = x[0], clip.y[i] = x[cluster->vertex_count], clip.z[i] = x[2 * cluster->vertex_count];
-    }
-    clip = to_clip_space(drawing, clip);
     tsr_vec3 polygon[TSR_MAX_POLYGON];
-    for (int i = 0; i < 3; i++)
-        polygon[i] = tsr_v3(clip.x[i], clip.y[i], clip.z[i]);
+    corners_in_clip_space(drawing, cluster, triangle, polygon);
     if (misses_tile(drawing->tile, polygon)) return;
     const int count = tsr_clip_triangle(&drawing->tile->job->clip, planes, polygon);
-    tsr_screen_vertex fan[TSR_MAX_POLYGON + LANES];
-    for (int first = 0; first < count; first += LANES) {
-        for (int lane = 0; lane < LANES && first + lane < count; lane++) {
-            const tsr_vec3 corner = polygon[first + lane];
-            clip.x[lane] = (float)corner.x, clip.y[lane] = (float)corner.y, clip.z[lane] = (float)corner.z;
-        }
-        const projected p = project(projection_into(drawing->tile), clip);
-        vi_store_as_rows(fan + first, (vi[]){p.at[0], p.at[1], (vi)p.depth, {0}});
+    tsr_screen_vertex fan[TSR_MAX_POLYGON];
+    for (int i = 0; i < count; i++) {
+        fan[i] = project_point(drawing->tile, polygon[i]);
+        if (i >= 2)
+            tsr_draw_large_triangle(drawing, &fan[0], &fan[i - 1], &fan[i], cluster->primitives[triangle]);
     }
-    for (int i = 2; i < count; i++)
-        tsr_draw_large_triangle(drawing, &fan[0], &fan[i - 1], &fan[i], cluster->primitives[triangle]);
+}
+
+bool tsr_clip_stroke(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int line,
+                     tsr_screen_vertex ends[2]) {
+    tsr_vec3 corners[3];
+    corners_in_clip_space(drawing, cluster, line, corners);
+    if (!tsr_clip_line(&drawing->tile->job->clip, corners)) return false;
+    for (int i = 0; i < 2; i++)
+        ends[i] = project_point(drawing->tile, corners[i]);
+    return true;
 }
 
 void tsr_draw_alone(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int triangle) {
@@ -164,5 +180,8 @@ void tsr_draw_cluster(const tsr_drawing *drawing, uint32_t number) {
             vi_store(cluster.corners[i] + start,
                      2 * vi_load_bytes(clusters->corners[i] + first + start) & is_present);
     }
-    tsr_draw_triangles(drawing, &cluster);
+    if (drawing->draw->geometry->type == TSR_TRIANGLES)
+        tsr_draw_triangles(drawing, &cluster);
+    else
+        tsr_draw_strokes(drawing, &cluster);
 }

@@ -41,6 +41,8 @@ typedef struct tsr_cluster_view {
 #define tsr_tile_add_slab TSR_KERNEL(tsr_tile_add_slab)
 #define tsr_draw_cluster TSR_KERNEL(tsr_draw_cluster)
 #define tsr_draw_triangles TSR_KERNEL(tsr_draw_triangles)
+#define tsr_draw_strokes TSR_KERNEL(tsr_draw_strokes)
+#define tsr_clip_stroke TSR_KERNEL(tsr_clip_stroke)
 #define tsr_draw_alone TSR_KERNEL(tsr_draw_alone)
 #define tsr_draw_large_triangle TSR_KERNEL(tsr_draw_large_triangle)
 
@@ -52,6 +54,12 @@ bool tsr_tile_add_slab(tsr_tile *tile, int stamp);
 
 void tsr_draw_cluster(const tsr_drawing *drawing, uint32_t cluster);
 void tsr_draw_triangles(const tsr_drawing *drawing, const tsr_cluster_view *cluster);
+
+void tsr_draw_strokes(const tsr_drawing *drawing, const tsr_cluster_view *cluster);
+
+/* Replaces the ends of a line that needs clipping. False if nothing is left. */
+bool tsr_clip_stroke(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int line,
+                     tsr_screen_vertex ends[2]);
 
 /* Draws one triangle that is large or needs clipping. */
 void tsr_draw_alone(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int triangle);

@@ -19,7 +19,8 @@ typedef struct tree_walk {
     tsr_tile *tile;
     const tsr_bvh *bvh;
     float measures[MEASURES][4];
-    float slack[MEASURES];
+    float slack[MEASURES], margin;
+    tsr_depth_lift lift;
     void (*visit_leaf)(const struct tree_walk *walk, uint32_t leaf);
     const void *context;
 } tree_walk;
@@ -29,12 +30,17 @@ typedef struct child_views {
     float nearest[TSR_BVH_WIDTH];
 } child_views;
 
-static void aim_walk(tree_walk *walk, const tsr_affine *to_clip) {
+static void aim_walk(tree_walk *walk, const tsr_affine *to_clip, float stroke_width) {
+    const float stroke = stroke_width * walk->tile->job->pixel_size;
+    walk->lift = tsr_lift_for_stroke(&walk->tile->job->view, stroke);
+    /* A stroke's corner is 0.71 of its width from its vertex. */
+    const double margin = MARGIN + 0.75 * stroke;
+    walk->margin = (float)margin;
     const tsr_view *view = &walk->tile->job->view;
     const tsr_rect *rect = &walk->tile->rect;
     const tsr_bounds *bounds = &walk->bvh->nodes.items[0].bounds;
-    const double low[2] = {rect->x - view->width / 2.0 - MARGIN, rect->y - view->height / 2.0 - MARGIN};
-    const double high[2] = {low[0] + rect->width + 2 * MARGIN, low[1] + rect->height + 2 * MARGIN};
+    const double low[2] = {rect->x - view->width / 2.0 - margin, rect->y - view->height / 2.0 - margin};
+    const double high[2] = {low[0] + rect->width + 2 * margin, low[1] + rect->height + 2 * margin};
     double side_size = 0, distance_size = 0;
     for (int i = 0; i < 4; i++) {
         const double reach = i < 3 ? TSR_MAX(-bounds->min[i], bounds->max[i]) : 1;
@@ -80,11 +86,12 @@ TSR_INLINE unsigned view_children(const tree_walk *walk, const tsr_bvh_node *nod
     if (vi_all(outside)) return 0;
     const vf distance = vf_at_least(least[DISTANCE], view->near);
     const vf inverse_w = view->orthographic ? vf_splat(1) : 1 / vf_max(most[DISTANCE], distance);
-    *(vf *)(views->nearest + first) = view->orthographic ? -distance : 1 / distance;
+    *(vf *)(views->nearest + first) =
+        (view->orthographic ? -distance : 1 / distance) * walk->lift.gain + walk->lift.offset;
     TSR_UNROLL
     for (int side = LEFT; side <= BOTTOM; side++) {
         const int last = (side % 2 ? walk->tile->rect.height : walk->tile->rect.width) - 1;
-        const vi gap = vi_truncate(vf_clamp(least[side] * inverse_w - (float)(2 * MARGIN), 0, (float)last));
+        const vi gap = vi_truncate(vf_clamp(least[side] * inverse_w - 2 * walk->margin, 0, (float)last));
         *(vi *)(views->sides[side] + first) = side < RIGHT ? gap : last - gap;
     }
     return vi_signs(~outside);
@@ -150,7 +157,7 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
         .draw = draw,
         .draw_number = (uint32_t)tile->draws.count,
         .mirrored = tile->job->clip.mirrored != (tsr_affine_determinant(&draw->to_world) < 0),
-        .culls_back = !material->double_sided,
+        .culls_back = !material->double_sided && draw->geometry->type == TSR_TRIANGLES,
     };
     if (!TSR_LIST_PUSH(&tile->draws, (tsr_tile_draw){draw, (uint32_t)tile->triangles.count})) {
         tile->out_of_memory = true;
@@ -165,7 +172,7 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
         tsr_draw_cluster(&drawing, 0);
     } else {
         tree_walk clusters = {.tile = tile, .bvh = bvh, .visit_leaf = visit_cluster, .context = &drawing};
-        aim_walk(&clusters, &to_clip);
+        aim_walk(&clusters, &to_clip, tsr_draw_stroke_width(draw));
         walk_node(&clusters, 0);
     }
     tile->draws.items[drawing.draw_number].end_id = (uint32_t)tile->triangles.count;
@@ -181,6 +188,6 @@ void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mo
     for (int row = 0; row < 3; row++)
         to_clip.m[row][3] = origin.at[row];
     tree_walk draws = {.tile = tile, .bvh = &tree->bvh, .visit_leaf = visit_draw, .context = &filter};
-    aim_walk(&draws, &to_clip);
+    aim_walk(&draws, &to_clip, tree->widest_stroke);
     walk_node(&draws, 0);
 }

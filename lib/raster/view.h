@@ -42,7 +42,18 @@ static inline float tsr_depth_at_distance(bool orthographic, float distance) {
     return orthographic ? -distance : 1 / distance;
 }
 
-/* The inverse, in world units. */
+/* A depth becomes depth * gain + offset. */
+typedef struct tsr_depth_lift {
+    float gain, offset;
+} tsr_depth_lift;
+
+/* Lines and points are drawn nearer by their own width, or a surface that they lie on would cut them. */
+static inline tsr_depth_lift tsr_lift_for_stroke(const tsr_view *view, float pixels) {
+    const float width = pixels / (float)view->zoom[1];
+    return view->orthographic ? (tsr_depth_lift){1, width} : (tsr_depth_lift){1 + width, 0};
+}
+
+/* The inverse of tsr_depth_at_distance(), in world units. */
 static inline float tsr_view_distance(const tsr_view *view, float depth) {
     return (float)(tsr_depth_at_distance(view->orthographic, depth) / view->scale);
 }

@@ -32,7 +32,8 @@ void tsr_workers_free(tsr_workers *workers) {
 }
 
 tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples) {
-    return (tsr_raster_job){.view = *view, .clip = tsr_clip_space_of(view), .samples = samples};
+    return (tsr_raster_job){
+        .view = *view, .clip = tsr_clip_space_of(view), .samples = samples, .pixel_size = 1};
 }
 
 bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err) {

@@ -23,7 +23,7 @@ typedef struct tsr_target {
 typedef struct tsr_pass {
     tsr_raster_job raster;
     const tsr_draw_tree *solid, *blended; /* `blended` may be NULL, to stop before blending */
-    const tsr_view_lights *lights;        /* needed for `hdr` and `pixels` */
+    const tsr_view_lights *lights;        /* if NULL, `hdr` gets the nearest surface's normal in view space */
     const tsr_output *output;             /* needed for `pixels` */
     const float (*hdr_source)[4];         /* if set, only the resolve runs, from this */
 

@@ -120,6 +120,7 @@ bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass,
                        .blended = &renderer->blended,
                        .lights = &renderer->lights,
                        .output = output};
+    pass->raster.pixel_size = (float)output->supersample;
     return true;
 }
 

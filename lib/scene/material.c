@@ -15,6 +15,8 @@ static const tsr_material FALLBACK = {
     .shininess = 32,
     .normal_scale = 1,
     .occlusion_strength = 1,
+    .line_width = 1.5f,
+    .point_size = 3,
     .maps = {[0 ... TSR_MAP_COUNT - 1] = NO_MAP},
 };
 

@@ -35,6 +35,7 @@ typedef struct tsr_material {
     float metallic, roughness;
     float specular[3], shininess;
     float normal_scale, occlusion_strength;
+    float line_width, point_size; /* in pixels of the output */
     tsr_map maps[TSR_MAP_COUNT];
 } tsr_material;
 

@@ -35,7 +35,22 @@ bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error
 void tsr_pose_free(tsr_pose *pose);
 
 static inline bool tsr_draw_casts_shadow(const tsr_draw *draw) {
-    return draw->material->alpha_mode != TSR_ALPHA_BLEND || draw->material->blended_shadow;
+    return draw->geometry->type == TSR_TRIANGLES &&
+           (draw->material->alpha_mode != TSR_ALPHA_BLEND || draw->material->blended_shadow);
+}
+
+/* The width of its lines or points in pixels of the output, or 0 for triangles. */
+static inline float tsr_draw_stroke_width(const tsr_draw *draw) {
+    const tsr_primitive_type type = draw->geometry->type;
+    return type == TSR_LINES    ? draw->material->line_width
+           : type == TSR_POINTS ? draw->material->point_size
+                                : 0;
+}
+
+/* Lines and points have no face to light, unless they have normals. */
+static inline bool tsr_draw_is_unlit(const tsr_draw *draw) {
+    return draw->material->type == TSR_MATERIAL_UNLIT ||
+           (draw->geometry->type != TSR_TRIANGLES && !draw->geometry->normals);
 }
 
 /* Strictly inside, so never in an empty or flat box. */

@@ -35,7 +35,8 @@ static bool add_texture_jobs(job_list *jobs, const tsr_material *material) {
 static bool add_geometry_job(job_list *jobs, tsr_geometry *geometry, const tsr_material *material) {
     if (geometry->clusters || !geometry->primitive_count) return true;
     const tsr_map *map = &material->maps[TSR_MAP_NORMAL];
-    const bool needs_tangents = map->texture && !geometry->tangents && geometry->uvs[map->uv_set];
+    const bool needs_tangents =
+        geometry->type == TSR_TRIANGLES && map->texture && !geometry->tangents && geometry->uvs[map->uv_set];
     return TSR_LIST_PUSH(jobs, (job){NULL, geometry, needs_tangents ? map->uv_set : NO_TANGENTS, jobs->count,
                                      (size_t)geometry->primitive_count * BYTES_PER_TRIANGLE});
 }

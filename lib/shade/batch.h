@@ -84,6 +84,7 @@ typedef struct tsr_batch {
     const tsr_tile *tile;
     const tsr_material *material;
     unsigned needs;
+    bool is_unlit;
     bool is_flat; /* all of one triangle, with one normal */
     bool has_positions, has_face_normals;
     unsigned located_slots; /* a bit for each map that the taps serve */
@@ -112,6 +113,7 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_shade_base_color TSR_KERNEL(tsr_shade_base_color)
 #define tsr_interpolate_normal TSR_KERNEL(tsr_interpolate_normal)
 #define tsr_shade_surface TSR_KERNEL(tsr_shade_surface)
+#define tsr_shade_as_normals TSR_KERNEL(tsr_shade_as_normals)
 #define tsr_shade_lights TSR_KERNEL(tsr_shade_lights)
 #define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
 #define tsr_look_up_shadow TSR_KERNEL(tsr_look_up_shadow)
@@ -129,6 +131,9 @@ void tsr_interpolate_normal(tsr_batch *batch);
 /* Reads the other maps, and starts with ambient and emitted light. */
 void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights);
 void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights);
+
+/* In place of all but the first: makes each fragment opaque, with its normal for a colour. */
+void tsr_shade_as_normals(tsr_batch *batch);
 
 /* Set `position`, and `face_normal` and `rise`, unless they are set. Some batches need neither. */
 void tsr_interpolate_position(tsr_batch *batch);

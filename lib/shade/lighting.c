@@ -159,7 +159,7 @@ static bool is_out_of_range(const tsr_view_light *light, const batch_bounds *bou
 
 void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
     batch->lit_vectors = 0;
-    if (batch->material->type == TSR_MATERIAL_UNLIT) return;
+    if (batch->is_unlit) return;
     const int early = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
     for (int shadow = 0, i = 0; shadow < early; i++)
         if (lights->direct.items[i].shadow.map)

@@ -19,11 +19,11 @@ static unsigned base_color_needs(const tsr_draw *draw) {
 static unsigned needs_of(const tsr_draw *draw, const tsr_view_lights *lights) {
     const tsr_material *material = draw->material;
     unsigned needs = base_color_needs(draw);
-    if (material->type == TSR_MATERIAL_UNLIT) return needs;
+    if (lights && tsr_draw_is_unlit(draw)) return needs;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
         needs |= uv_needs(&material->maps[slot]);
     if (material->maps[TSR_MAP_NORMAL].texture) needs |= NEEDS_TANGENT;
-    return needs | NEEDS_NORMAL | (lights->shadow_count ? NEEDS_BULGE : 0);
+    return needs | NEEDS_NORMAL | (lights && lights->shadow_count ? NEEDS_BULGE : 0);
 }
 
 static vi test_mask(void *context, const tsr_tile *tile, tsr_tile_triangle triangle, int stamp) {
@@ -64,7 +64,8 @@ void tsr_shader_begin(tsr_shader *shader, tsr_tile *tile, const tsr_view_lights 
 }
 
 static bool can_share_a_batch(const tsr_draw *a, const tsr_draw *b) {
-    return a->material == b->material && !a->geometry->colors == !b->geometry->colors;
+    return a->material == b->material && tsr_draw_is_unlit(a) == tsr_draw_is_unlit(b) &&
+           !a->geometry->colors == !b->geometry->colors;
 }
 
 /* Only the latest groups are searched: a material in two groups costs a little speed, and nothing else. */
@@ -171,14 +172,11 @@ static void fill_batch(tsr_shader *shader, const uint32_t *sorted, int count, ui
 }
 
 static void request_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors) {
-    const tsr_material *material = batch->material;
-    if (material->maps[slot].texture && vectors &&
-        (slot == TSR_MAP_COLOR || material->type != TSR_MATERIAL_UNLIT))
+    if (batch->material->maps[slot].texture && vectors && (slot == TSR_MAP_COLOR || !batch->is_unlit))
         tsr_prefetch_map(batch, slot, vectors);
 }
 
 static void shade_batch(tsr_batch *batch, const tsr_view_lights *lights) {
-    tsr_begin_batch(batch);
     request_map(batch, TSR_MAP_COLOR, all_vectors(batch));
     request_map(batch, TSR_MAP_OCCLUSION, all_vectors(batch));
     tsr_find_lit_vectors(batch, lights);
@@ -204,10 +202,15 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
         if (group->end == first) continue;
         const tsr_draw *draw = tile->draws.items[group->first_draw].draw;
         batch->material = draw->material;
+        batch->is_unlit = tsr_draw_is_unlit(draw);
         batch->needs = needs_of(draw, shader->lights);
         for (; first < group->end; first += most) {
             fill_batch(shader, shader->sorted + first, TSR_MIN(group->end - first, most), &set_up_ranks);
-            shade_batch(batch, shader->lights);
+            tsr_begin_batch(batch);
+            if (shader->lights)
+                shade_batch(batch, shader->lights);
+            else
+                tsr_shade_as_normals(batch);
             tsr_store_batch(shader, colors);
         }
     }

@@ -58,8 +58,8 @@ typedef struct tsr_shader {
 #define tsr_spread_mixed TSR_KERNEL(tsr_spread_mixed)
 #define tsr_store_shadow_tile TSR_KERNEL(tsr_store_shadow_tile)
 
-/* Call after tsr_tile_begin() and before drawing: it gives the tile its mask test. `lights` may be
- * NULL if nothing is to be shaded. */
+/* Call after tsr_tile_begin() and before drawing: it gives the tile its mask test. With no `lights`,
+ * surfaces are shaded with their normals. */
 void tsr_shader_begin(tsr_shader *shader, tsr_tile *tile, const tsr_view_lights *lights);
 
 /* Sets `colors` from the solid surfaces. Both of these are false when memory runs out. */

@@ -139,7 +139,7 @@ static void map_emission(tsr_batch *batch) {
 
 void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
     static const float WHITE[3] = {1, 1, 1}, BLACK[3] = {0, 0, 0};
-    const bool is_unlit = batch->material->type == TSR_MATERIAL_UNLIT;
+    const bool is_unlit = batch->is_unlit;
     const vf3 tinted = vf3_splat(is_unlit ? WHITE : lights->ambient),
               added = vf3_splat(is_unlit ? BLACK : batch->material->emissive);
     FOR_EACH_FRAGMENTS (f, batch) {
@@ -153,4 +153,15 @@ void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
     }
     occlude_ambient(batch, lights);
     map_emission(batch);
+}
+
+void tsr_shade_as_normals(tsr_batch *batch) {
+    batch->lit_vectors = all_vectors(batch);
+    tsr_interpolate_normal(batch);
+    bend_normals(batch);
+    FOR_EACH_FRAGMENTS (f, batch) {
+        f->base = f->tinted_light = (vf3){0};
+        f->added_light = f->normal;
+        f->alpha = vf_splat(1);
+    }
 }

@@ -57,6 +57,32 @@ TSR_INLINE void set_up_weights(const view_lens *lens, const quad position[3], qu
     weights[2] = quad_cross(edge1, edge2);
 }
 
+/* A line's weight runs along it and stays the same across it. A point's weights are 0. */
+static void set_up_stroke_weights(const view_lens *lens, const quad position[3], quad weights[3]) {
+    const quad origin = position[0] * lens->scale + lens->shift, along = position[1] * lens->scale;
+    quad across = quad_cross(origin, along) * (quad){1, 1, 0, 0};
+    const float size = fabsf(across[0]) + fabsf(across[1]);
+    across *= size > 0 ? 1 / size : 0;
+    weights[0] = quad_cross(across, origin);
+    weights[1] = (quad){0};
+    weights[2] = size > 0 ? quad_cross(along, across) : (quad){0, 0, 1, 0};
+}
+
+/* Strokes have no back, so their normals are turned to the eye. */
+static void set_up_stroke_normals(const view_lens *lens, const tsr_draw_space *space, const float *normals,
+                                  const size_t vertices[3], tsr_triangle_rows *rows) {
+    const quad to_eye = lens->shift[2] > 0 ? lens->shift : -rows->position[0];
+    quad unit[4] = {to_eye, to_eye, to_eye};
+    for (int i = 0; normals && i < 3; i++)
+        unit[i] = quad_transform(space->normals, normals + 3 * vertices[i]);
+    make_unit(unit);
+    const quad facing = quad_dots(unit, (quad[]){to_eye, to_eye, to_eye, to_eye});
+    for (int i = 0; i < 3; i++)
+        unit[i] *= facing[i] < 0 ? -1.0f : 1.0f;
+    store_attribute(rows->normal, unit);
+    rows->face_normal = unit[0];
+}
+
 TSR_INLINE void set_up_normals(const tsr_draw_space *space, const float *normals, const size_t vertices[3],
                                float side, tsr_triangle_rows *rows) {
     quad unit[4];
@@ -103,19 +129,25 @@ TSR_INLINE void set_up_uv(const float *uvs, const size_t vertices[3], quad rows[
 }
 
 TSR_INLINE const uint32_t *indices_of(const tsr_shown_triangle *shown) {
-    return shown->geometry->indices + 3 * (size_t)shown->triangle.primitive;
+    return shown->geometry->indices + tsr_corner_count(shown->geometry) * shown->triangle.primitive;
 }
 
 TSR_INLINE void set_up_triangle(const tsr_shown_triangle *shown, const view_lens *lens, unsigned needs,
-                                tsr_triangle_rows *rows) {
+                                bool is_stroke, tsr_triangle_rows *rows) {
     const tsr_geometry *geometry = shown->geometry;
     const tsr_draw_space *space = shown->space;
     const uint32_t *indices = indices_of(shown);
-    const size_t vertices[3] = {indices[0], indices[1], indices[2]};
-    const float side = shown->triangle.shows_back ? -1 : 1;
+    const size_t vertices[3] = {indices[0], indices[is_stroke ? tsr_corner_count(geometry) - 1 : 1],
+                                indices[is_stroke ? 0 : 2]};
+    const float side = shown->triangle.shows_back && !is_stroke ? -1 : 1;
     set_up_position(space, geometry->positions, vertices, rows->position);
-    set_up_weights(lens, rows->position, rows->weights);
-    if (needs & NEEDS_NORMAL) set_up_normals(space, geometry->normals, vertices, side, rows);
+    if (is_stroke) {
+        set_up_stroke_weights(lens, rows->position, rows->weights);
+        if (needs & NEEDS_NORMAL) set_up_stroke_normals(lens, space, geometry->normals, vertices, rows);
+    } else {
+        set_up_weights(lens, rows->position, rows->weights);
+        if (needs & NEEDS_NORMAL) set_up_normals(space, geometry->normals, vertices, side, rows);
+    }
     if (needs & NEEDS_BULGE) set_up_bulge(rows);
     if (needs & NEEDS_TANGENT) set_up_tangents(space, geometry->tangents, vertices, side, rows->tangent);
     TSR_UNROLL
@@ -137,11 +169,12 @@ static void prefetch_vertices(const tsr_shown_triangle *triangles, size_t count)
         const tsr_geometry *geometry = triangles[i].geometry;
         const uint32_t *indices = indices_of(&triangles[i]);
         const float *normals = geometry->normals ? geometry->normals : geometry->positions;
-        TSR_UNROLL
-        for (int corner = 0; corner < 3; corner += 2) {
-            __builtin_prefetch(geometry->positions + 3 * (size_t)indices[corner]);
-            __builtin_prefetch(normals + 3 * (size_t)indices[corner]);
-        }
+        const size_t first = 3 * (size_t)indices[0],
+                     last = 3 * (size_t)indices[tsr_corner_count(geometry) - 1];
+        __builtin_prefetch(geometry->positions + first);
+        __builtin_prefetch(geometry->positions + last);
+        __builtin_prefetch(normals + first);
+        __builtin_prefetch(normals + last);
     }
 }
 
@@ -151,6 +184,10 @@ void tsr_set_up_triangles(tsr_batch *batch, const tsr_shown_triangle *triangles,
                             {0, 0, view->orthographic, 0}};
     const unsigned needs = batch->needs;
     prefetch_vertices(triangles, count);
-    for (size_t i = 0; i < count; i++)
-        set_up_triangle(&triangles[i], &lens, needs, &batch->triangles[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (triangles[i].geometry->type == TSR_TRIANGLES)
+            set_up_triangle(&triangles[i], &lens, needs, false, &batch->triangles[i]);
+        else
+            set_up_triangle(&triangles[i], &lens, needs, true, &batch->triangles[i]);
+    }
 }
