@@ -7,15 +7,21 @@
 typedef enum tsr_material_type { TSR_MATERIAL_PBR, TSR_MATERIAL_PHONG, TSR_MATERIAL_UNLIT } tsr_material_type;
 typedef enum tsr_alpha_mode { TSR_ALPHA_OPAQUE, TSR_ALPHA_MASK, TSR_ALPHA_BLEND } tsr_alpha_mode;
 
-/* Each map multiplies the material's value, with glTF's choice of channels. */
+/* Each map multiplies the material's value, with glTF's choice of channels where it has one. */
 typedef enum tsr_map_slot {
     TSR_MAP_COLOR,           /* colour: RGB, and opacity in A */
     TSR_MAP_METAL_ROUGHNESS, /* data: roughness in G, metallic in B */
     TSR_MAP_NORMAL,          /* data: tangent space, +Y toward the top of the image */
     TSR_MAP_OCCLUSION,       /* data: R */
     TSR_MAP_EMISSIVE,        /* colour: RGB */
+    TSR_MAP_SPECULAR,        /* colour: RGB, for phong */
+    TSR_MAP_OPACITY,         /* data: R */
     TSR_MAP_COUNT,
 } tsr_map_slot;
+
+static inline bool tsr_map_is_color(tsr_map_slot slot) {
+    return slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE || slot == TSR_MAP_SPECULAR;
+}
 
 typedef struct tsr_map {
     tsr_texture *texture; /* NULL for none */

@@ -72,6 +72,7 @@ typedef struct tsr_fragments {
 
     /* The rest is set only in the vectors that are lit. */
     vf3 normal, to_eye, tangent;
+    vf3 specular; /* from its map, if there is one */
     vf bitangent_sign, metallic, roughness;
     vf alpha_squared, NoV, view_masking; /* the parts of the BRDF that no light changes */
     char padding[TSR_ALIGNMENT];

@@ -78,6 +78,7 @@ TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, 
     const vf3 added_color =
         model == PHONG ? vf3_multiply(color, vf3_splat(batch->material->specular)) : color;
     const int shadow_index = TSR_MIN(light.shadow.number, EARLY_SHADOWS);
+    const bool is_mapped = model == PHONG && batch->material->maps[TSR_MAP_SPECULAR].texture;
     incidence incidences[BATCH_VECTORS];
     uint64_t reached = 0;
     FOR_EACH_LIT (i, batch) {
@@ -99,8 +100,9 @@ TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, 
         const vi is_lit = in->strength > 0;
         f->tinted_light =
             vf3_add(f->tinted_light, vf3_scale(color, vf_where(is_lit, out.tinted * in->strength)));
-        f->added_light =
-            vf3_add(f->added_light, vf3_scale(added_color, vf_where(is_lit, out.added * in->strength)));
+        f->added_light = vf3_add(f->added_light,
+                                 vf3_scale(is_mapped ? vf3_multiply(added_color, f->specular) : added_color,
+                                           vf_where(is_lit, out.added * in->strength)));
     }
 }
 

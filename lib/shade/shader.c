@@ -13,7 +13,8 @@ static unsigned uv_needs(const tsr_map *map) {
 }
 
 static unsigned base_color_needs(const tsr_draw *draw) {
-    return uv_needs(&draw->material->maps[TSR_MAP_COLOR]) | (draw->geometry->colors ? NEEDS_COLOR : 0);
+    return uv_needs(&draw->material->maps[TSR_MAP_COLOR]) | uv_needs(&draw->material->maps[TSR_MAP_OPACITY]) |
+           (draw->geometry->colors ? NEEDS_COLOR : 0);
 }
 
 static unsigned needs_of(const tsr_draw *draw, const tsr_view_lights *lights) {

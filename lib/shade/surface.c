@@ -58,6 +58,17 @@ void tsr_prefetch_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors) {
     }
 }
 
+static void map_opacity(tsr_batch *batch) {
+    const tsr_mipmap *mipmap =
+        batch->material->alpha_mode != TSR_ALPHA_OPAQUE ? open_map(batch, TSR_MAP_OPACITY) : NULL;
+    if (!mipmap) return;
+    FOR_EACH_FRAGMENTS (f, batch) {
+        vf texel[4];
+        filter_texels(mipmap, false, &f->taps, texel);
+        f->alpha *= texel[0] * PER_TEXEL_UNIT;
+    }
+}
+
 void tsr_shade_base_color(tsr_batch *batch) {
     const tsr_material *material = batch->material;
     const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_COLOR);
@@ -77,6 +88,7 @@ void tsr_shade_base_color(tsr_batch *batch) {
         f->base = base;
         f->alpha = alpha;
     }
+    map_opacity(batch);
 }
 
 static void shade_metal_roughness(tsr_batch *batch) {
@@ -89,6 +101,17 @@ static void shade_metal_roughness(tsr_batch *batch) {
         if (mipmap) filter_texels(mipmap, false, &f->taps, texel);
         f->roughness = vf_at_least(texel[1] * roughness, LEAST_ROUGHNESS);
         f->metallic = texel[2] * metallic;
+    }
+}
+
+static void map_specular(tsr_batch *batch) {
+    const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_SPECULAR);
+    if (!mipmap) return;
+    FOR_EACH_LIT (i, batch) {
+        vf texel[4];
+        filter_texels(mipmap, true, &batch->fragments[i].taps, texel);
+        batch->fragments[i].specular =
+            vf3_scale((vf3){texel[0], texel[1], texel[2]}, vf_splat(PER_TEXEL_UNIT));
     }
 }
 
@@ -148,7 +171,10 @@ void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
     }
     if (is_unlit) return;
     if (batch->lit_vectors) {
-        if (batch->material->type == TSR_MATERIAL_PBR) shade_metal_roughness(batch);
+        if (batch->material->type == TSR_MATERIAL_PBR)
+            shade_metal_roughness(batch);
+        else
+            map_specular(batch);
         bend_normals(batch);
     }
     occlude_ambient(batch, lights);

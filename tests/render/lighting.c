@@ -218,6 +218,14 @@ static void maps_multiply_their_factors(void **state) {
                   FLOOR);
     assert_uniform(render_floor("", "'emissive': [2, 2, 2], 'emissive_texture': 'map.png'", FLOOR),
                    tsr_v3_scale(decoded, 2));
+    /* With no shininess, a highlight is as bright from any side. */
+    assert_uniform(
+        render_floor("'sun': {}",
+                     "'type': 'phong', 'color': [0, 0, 0], 'shininess': 0, 'specular_texture': 'map.png'",
+                     FLOOR),
+        decoded);
+    assert_uniform(render_floor("", "'type': 'unlit', 'opacity': 0.5, 'opacity_texture': 'map.png'", FLOOR),
+                   tsr_v3(0.1, 0.1, 0.1));
     /* Occlusion dims the ambient light alone: 1 + 0.5 * (0.2 - 1) of it is left. */
     assert_uniform(render_floor("'sky': {'type': 'ambient', 'color': [1, 0, 1]}, 'sun': {'color': [0, 1, 1]}",
                                 "'type': 'phong', 'occlusion_texture': 'map.png', 'occlusion_strength': 0.5",

@@ -22,10 +22,11 @@ static const tsr_key KEYS[] = {
     {"emissive_texture",
      MAP(TSR_MAP_EMISSIVE, "sRGB. It multiplies `emissive`, whose default becomes white.")},
     {"opacity", TSR_KEY_NUMBER, AT(material.opacity), "The surface's alpha.", TSR_FRACTION},
+    {"opacity_texture", MAP(TSR_MAP_OPACITY, "Linear. Red multiplies `opacity`.")},
     {"alpha_mode", TSR_KEY_CHOICE, AT(material.alpha_mode),
      "Ignores alpha, cuts holes where it is below `alpha_cutoff`, or blends by it.",
      TSR_CHOICES([TSR_ALPHA_OPAQUE] = "opaque", [TSR_ALPHA_MASK] = "mask", [TSR_ALPHA_BLEND] = "blend"),
-     .if_absent = "`\"blend\"` if `opacity` is below 1, or else `\"opaque\"`"},
+     .if_absent = "`\"blend\"` if `opacity` is below 1 or has a texture, or else `\"opaque\"`"},
     {"alpha_cutoff", TSR_KEY_NUMBER, AT(material.alpha_cutoff), "For masks, and for `blended_shadow`.",
      TSR_FRACTION},
     {"blended_shadow", TSR_KEY_FLAG, AT(material.blended_shadow),
@@ -39,6 +40,9 @@ static const tsr_key KEYS[] = {
          "Linear. Blue multiplies `metallic` and green `roughness`, whose defaults become 1."),
      .only_for = PBR},
     {"specular", TSR_KEY_COLOR, AT(material.specular), "The colour of highlights.", TSR_NOT_NEGATIVE,
+     .only_for = PHONG},
+    {"specular_texture",
+     MAP(TSR_MAP_SPECULAR, "sRGB. It multiplies `specular`, whose default becomes white."),
      .only_for = PHONG},
     {"shininess", TSR_KEY_NUMBER, AT(material.shininess), "The higher, the smaller the highlights.",
      TSR_NOT_NEGATIVE, .only_for = PHONG},
@@ -62,9 +66,12 @@ const tsr_section tsr_material_section = {TSR_SECTION("material", KEYS, draft), 
 /* The defaults that depend on other keys. A map times a default of 0 would never show. */
 static void imply_defaults(const cJSON *entry, draft *read) {
     tsr_material *material = &read->material;
-    if (material->opacity < 1 && !tsr_member(entry, "alpha_mode")) material->alpha_mode = TSR_ALPHA_BLEND;
+    if ((material->opacity < 1 || read->maps[TSR_MAP_OPACITY]) && !tsr_member(entry, "alpha_mode"))
+        material->alpha_mode = TSR_ALPHA_BLEND;
     if (read->maps[TSR_MAP_EMISSIVE] && !tsr_member(entry, "emissive"))
         material->emissive[0] = material->emissive[1] = material->emissive[2] = 1;
+    if (read->maps[TSR_MAP_SPECULAR] && !tsr_member(entry, "specular"))
+        material->specular[0] = material->specular[1] = material->specular[2] = 1;
     if (read->maps[TSR_MAP_METAL_ROUGHNESS] && !tsr_member(entry, "metallic")) material->metallic = 1;
     if (read->maps[TSR_MAP_METAL_ROUGHNESS] && !tsr_member(entry, "roughness")) material->roughness = 1;
 }
@@ -75,8 +82,8 @@ bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
     imply_defaults(entry, &read);
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++) {
         tsr_map *map = &read.material.maps[slot];
-        const bool is_color = slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE;
-        if (!tsr_read_texture(reader, read.maps[slot], is_color, &map->texture)) return false;
+        if (!tsr_read_texture(reader, read.maps[slot], tsr_map_is_color((tsr_map_slot)slot), &map->texture))
+            return false;
         map->uv_transform[0][0] = read.uv_scale[0];
         map->uv_transform[1][1] = read.uv_scale[1];
     }
