@@ -10,4 +10,8 @@
  * profiles and gamma are ignored. The message does not name the file. */
 bool tsr_image_decode(tsr_bytes file, tsr_image *image, tsr_error *err);
 
+/* For a 16-bit PNG: also gives *deep, the same pixels unrounded, which the caller passes to
+ * tsr_free(), also after a failure. */
+bool tsr_image_decode_deep(tsr_bytes file, tsr_image *image, uint16_t **deep, tsr_error *err);
+
 #endif

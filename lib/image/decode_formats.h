@@ -3,10 +3,14 @@
 #define TSR_IMAGE_DECODE_FORMATS_H
 
 #include "image/decode.h"
+#include "image/png_chunks.h"
 
 bool tsr_decode_png(tsr_bytes file, tsr_image *image, tsr_error *err);
 bool tsr_decode_jpeg(tsr_bytes file, tsr_image *image, tsr_error *err);
 bool tsr_decode_webp(tsr_bytes file, tsr_image *image, tsr_error *err);
+
+/* A faster way for the commonest PNGs. False for any other, or on any fault, which libpng then names. */
+bool tsr_decode_plain_png(const tsr_png_outline *outline, tsr_image *image);
 
 /* tsr_image_reserve() for a size that a file claims: it checks the limits first. */
 bool tsr_decode_reserve(tsr_image *image, uint32_t width, uint32_t height, tsr_error *err);

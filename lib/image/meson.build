@@ -3,9 +3,11 @@ library_sources += files(
   'decode.c',
   'decode_jpeg.c',
   'decode_png.c',
+  'decode_png_plain.c',
   'decode_webp.c',
   'image.c',
   'mipmap.c',
+  'png_chunks.c',
 )
 
 # Writing a PNG takes only integers, so the compiler may vectorise it. Debian's libstb is built
