@@ -1,5 +1,7 @@
 #include "batch.h"
 
+#include "machine.h"
+
 static bool run_input(const batch *work, const batch_actions *actions, const tsr_input *input,
                       tsr_error *err) {
     tsr_load_options load = tsr_load_defaults();
@@ -36,6 +38,7 @@ exit_status run_batch(const command *self, const batch_actions *actions, int cou
     const option_group groups[] = {actions->options,
                                    {"Changes to the scene", scene_options, &work},
                                    {"Running", work_options, &work},
+                                   {"Machine", machine_options, &work.render},
                                    {0}};
     operand_list paths;
     exit_status status;

@@ -74,27 +74,7 @@ static bool set_frames(void *work, argument given) {
     return true;
 }
 
-static bool set_threads(void *work, argument given) {
-    const char *rest = given.value;
-    int *threads = &((batch *)work)->render.threads;
-    return (take_number(&rest, threads) && !*rest && *threads > 0) ||
-           reject(given, "expected a whole number, at least 1");
-}
-
-static const char *isa_name(int isa) {
-    return tsr_isa_name((tsr_isa)isa);
-}
-
-static bool set_isa(void *work, argument given) {
-    int isa;
-    if (!choose(given, isa_name, TSR_ISA_COUNT, &isa)) return false;
-    ((batch *)work)->render.isa = (tsr_isa)isa;
-    return tsr_isa_available((tsr_isa)isa) || reject(given, "this processor or build does not have it");
-}
-
 const option work_options[] = {
     {"--frames", "FIRST:LAST[:STEP]", "Only these frames, from 0; LAST is included", set_frames},
-    {"--threads", "N", "Default: every core that the process may use", set_threads},
-    {"--isa", "NAME", "generic, avx2, avx512 or neon; default: the best", set_isa},
     {0},
 };

@@ -5,13 +5,14 @@
 #include <string.h>
 #include <tessera/guess.h>
 
-static const command *const commands[] = {&render_command, &check_command, NULL};
+static const command *const commands[] = {&render_command, &check_command, &diff_command, NULL};
 
 static void print_help(FILE *stream) {
     fputs("Examples:\n"
           "  tessera render scene.json -o picture.png\n"
           "  tessera render models/ -o thumbs/\n"
           "  tessera check scenes/ --golden golden/\n"
+          "  tessera diff before.png after.png -o diff.png\n"
           "\n"
           "Usage: tessera COMMAND ARGUMENTS...\n"
           "\n"

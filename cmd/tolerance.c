@@ -129,3 +129,16 @@ const char *describe_comparison(const tsr_comparison *result, const tsr_toleranc
         text = lasting_text("%s; mean FLIP %g is above %g", text, result->flip_mean, tolerance->max_flip);
     return text;
 }
+
+void add_comparison(cJSON *object, const tsr_comparison *result) {
+    add_number(object, "bits", result->bits);
+    add_number(object, "compared_pixels", (double)result->compared_pixels);
+    add_number(object, "differing_pixels", (double)result->differing_pixels);
+    add_number(object, "tolerated_pixels", (double)result->tolerated_pixels);
+    add_number(object, "antialiased_pixels", (double)result->antialiased_pixels);
+    add_number(object, "ignored_pixels", (double)result->ignored_pixels);
+    add_number(object, "max_difference", result->max_difference);
+    add_number(object, "psnr", result->psnr);
+    if (!isnan(result->ssim)) add_number(object, "ssim", result->ssim);
+    if (!isnan(result->flip_mean)) add_number(object, "flip_mean", result->flip_mean);
+}

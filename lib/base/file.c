@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -57,4 +58,9 @@ const char *tsr_path_name(const char *path) {
 const char *tsr_path_extension(const char *path) {
     const char *name = tsr_path_name(path), *dot = strrchr(name, '.');
     return dot && dot != name ? dot : name + strlen(name);
+}
+
+bool tsr_path_has_extension(const char *path, const char *extension) {
+    const char *dot = tsr_path_extension(path);
+    return dot[0] && strcasecmp(dot + 1, extension) == 0;
 }

@@ -27,4 +27,7 @@ char *tsr_path_folder(tsr_arena *arena, const char *path);
 const char *tsr_path_name(const char *path);
 const char *tsr_path_extension(const char *path);
 
+/* `extension` has no dot. Case does not matter. */
+bool tsr_path_has_extension(const char *path, const char *extension);
+
 #endif

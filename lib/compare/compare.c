@@ -109,15 +109,14 @@ static bool measure(const tsr_pair *pair, const tsr_compare_options *options, ts
     return true;
 }
 
-/* What the comparison gives if nothing has changed and nothing is ignored. */
-static tsr_comparison unchanged(const tsr_pair *pair, const tsr_compare_options *options) {
+tsr_comparison tsr_unchanged(int width, int height, bool is_deep, const tsr_compare_options *options) {
     return (tsr_comparison){
-        .width = pair->images[0]->width,
-        .height = pair->images[0]->height,
-        .expected_width = pair->images[1]->width,
-        .expected_height = pair->images[1]->height,
-        .bits = pair->deep[0] ? 16 : 8,
-        .compared_pixels = area_of(pair->images[0]),
+        .width = width,
+        .height = height,
+        .expected_width = width,
+        .expected_height = height,
+        .bits = is_deep ? 16 : 8,
+        .compared_pixels = (size_t)width * (size_t)height,
         .psnr = INFINITY,
         .ssim = options->wants_ssim || options->tolerance.min_ssim >= 0 ? 1 : NAN,
         .flip_mean = options->wants_flip || options->tolerance.max_flip >= 0 ? 0 : NAN,
@@ -132,9 +131,10 @@ static bool are_same_bytes(const tsr_pair *pair) {
 
 bool tsr_compare_pair(const tsr_pair *pair, const tsr_compare_options *options, tsr_comparison *result,
                       tsr_pixel_map *map, tsr_error *err) {
-    *result = unchanged(pair, options);
-    if (!map && !options->tolerance.ignored_count && !options->tolerance.mask && are_same_bytes(pair))
-        return true;
+    *result = tsr_unchanged(pair->images[0]->width, pair->images[0]->height, pair->deep[0], options);
+    result->expected_width = pair->images[1]->width;
+    result->expected_height = pair->images[1]->height;
+    if (!map && !tsr_ignores_areas(&options->tolerance) && are_same_bytes(pair)) return true;
     tsr_pixel_map own = {0};
     const bool ok = measure(pair, options, result, map ? map : &own, err);
     tsr_pixel_map_free(&own);

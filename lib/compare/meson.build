@@ -1,6 +1,8 @@
 library_sources += files(
   'antialiasing.c',
   'compare.c',
+  'diff_files.c',
+  'diff_folders.c',
   'drawing.c',
   'exact.c',
   'goldens.c',

@@ -24,6 +24,13 @@ static inline bool tsr_pair_sizes_match(const tsr_pair *pair) {
            pair->images[0]->height == pair->images[1]->height;
 }
 
+static inline bool tsr_ignores_areas(const tsr_tolerance *tolerance) {
+    return tolerance->ignored_count || tolerance->mask;
+}
+
+/* What a comparison gives if nothing has changed and nothing is ignored. */
+tsr_comparison tsr_unchanged(int width, int height, bool is_deep, const tsr_compare_options *options);
+
 /* As tsr_compare(). */
 bool tsr_compare_pair(const tsr_pair *pair, const tsr_compare_options *options, tsr_comparison *result,
                       tsr_pixel_map *map, tsr_error *err);

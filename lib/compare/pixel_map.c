@@ -35,7 +35,7 @@ static bool reserve_map(tsr_pixel_map *map, int width, int height, tsr_error *er
 /* Returns how many pixels of the row are ignored. */
 static size_t mark_ignored(const mapping *self, int y, uint8_t *states) {
     const tsr_tolerance *tolerance = &self->tolerance;
-    if (!tolerance->ignored_count && !tolerance->mask) return 0;
+    if (!tsr_ignores_areas(tolerance)) return 0;
     for (size_t i = 0; i < tolerance->ignored_count; i++) {
         const tsr_region r = tolerance->ignored[i];
         const int64_t left = TSR_MAX(r.x, 0), right = TSR_MIN((int64_t)r.x + r.width, self->width);

@@ -1,11 +1,9 @@
 #include "base/writer.h"
 #include "image/png_encode.h"
-#include "import/model.h"
 #include "render/layout.h"
 #include "render/sequence.h"
 
 #include <stdio.h>
-#include <strings.h>
 #include <tessera/destination.h>
 
 /* What a worker keeps from frame to frame. */
@@ -53,28 +51,10 @@ const char *tsr_format_name(tsr_format format) {
     return formats[format].name;
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = tsr_path_extension(path);
-    return dot[0] && strcasecmp(dot + 1, extension) == 0;
-}
-
 tsr_format tsr_format_for_path(const char *path) {
     for (tsr_format format = 0; format < TSR_FORMAT_COUNT; format++)
-        if (has_extension(path, formats[format].name)) return format;
+        if (tsr_path_has_extension(path, formats[format].name)) return format;
     return TSR_FORMAT_PNG;
-}
-
-/* A file whose name promises something else would mislead, and may be an input given by mistake. */
-static bool check_extension(const char *path, const format_info *format, tsr_error *err) {
-    static const char *const known[] = {"apng", "avif", "bmp",  "exr",  "gif",  "hdr", "jpeg", "jpg",
-                                        "json", "mkv",  "mov",  "mp4",  "mtl",  "png", "ppm",  "raw",
-                                        "tga",  "tif",  "tiff", "webm", "webp", "y4m"};
-    bool is_known = tsr_is_model_path(path);
-    for (size_t i = 0; i < TSR_COUNT_OF(known); i++)
-        is_known |= has_extension(path, known[i]);
-    return !is_known || has_extension(path, format->name) ||
-           tsr_fail(err, TSR_ERR_INVALID, "%s: the output format is %s, so the name cannot end in %s", path,
-                    format->name, tsr_path_extension(path));
 }
 
 static bool set_up(tsr_destination *destination, const char *where, const tsr_inputs *inputs,
@@ -87,7 +67,8 @@ static bool set_up(tsr_destination *destination, const char *where, const tsr_in
     const format_info *format = destination->format;
     tsr_layout *layout = &destination->layout;
     return tsr_layout_parse(layout, where, format->name, format->file_per_frame, err) &&
-           check_extension(layout->still, format, err) && tsr_layout_admit_inputs(layout, inputs, err);
+           tsr_check_extension(layout->still, format->name, err) &&
+           tsr_layout_admit_inputs(layout, inputs, err);
 }
 
 tsr_destination *tsr_destination_create(const char *where, tsr_format format, const tsr_inputs *inputs,

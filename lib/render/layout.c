@@ -1,5 +1,6 @@
 #include "render/layout.h"
 
+#include "import/model.h"
 #include "scene/scene.h"
 
 #include <stdio.h>
@@ -143,4 +144,16 @@ void tsr_layout_free(tsr_layout *layout) {
     tsr_file_set_free(&layout->sources);
     tsr_arena_free(&layout->arena);
     *layout = (tsr_layout){0};
+}
+
+bool tsr_check_extension(const char *path, const char *format, tsr_error *err) {
+    static const char *const known[] = {"apng", "avif", "bmp",  "exr",  "gif",  "hdr", "jpeg", "jpg",
+                                        "json", "mkv",  "mov",  "mp4",  "mtl",  "png", "ppm",  "raw",
+                                        "tga",  "tif",  "tiff", "webm", "webp", "y4m"};
+    bool is_known = tsr_is_model_path(path);
+    for (size_t i = 0; i < TSR_COUNT_OF(known); i++)
+        is_known |= tsr_path_has_extension(path, known[i]);
+    return !is_known || tsr_path_has_extension(path, format) ||
+           tsr_fail(err, TSR_ERR_INVALID, "%s: the output format is %s, so the name cannot end in %s", path,
+                    format, tsr_path_extension(path));
 }

@@ -37,4 +37,8 @@ bool tsr_layout_path(const tsr_layout *layout, const tsr_job *job, int frame, ch
 /* Releases what the layout holds, not the struct. */
 void tsr_layout_free(tsr_layout *layout);
 
+/* Fails if the name promises another format than `format`, such as "png": that file would mislead,
+ * and may be an input given by mistake. */
+bool tsr_check_extension(const char *path, const char *format, tsr_error *err);
+
 #endif

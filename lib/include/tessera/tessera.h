@@ -4,6 +4,7 @@
 
 #include <tessera/compare.h>
 #include <tessera/destination.h>
+#include <tessera/diff.h>
 #include <tessera/error.h>
 #include <tessera/goldens.h>
 #include <tessera/guess.h>
