@@ -75,11 +75,10 @@ typedef struct tsr_fragments {
     vf3 specular; /* from its map, if there is one */
     vf bitangent_sign, metallic, roughness;
     vf alpha_squared, NoV, view_masking; /* the parts of the BRDF that no light changes */
-    char padding[TSR_ALIGNMENT];
-} tsr_fragments;
+    } tsr_fragments;
 
-_Static_assert(sizeof(tsr_fragments) % (4 * TSR_ALIGNMENT) != 0,
-               "a field of each vector must not fall in the same few cache sets");
+_Static_assert(sizeof(tsr_fragments) / sizeof(vf) % 2 == 1,
+               "pad to an odd count of vectors, or one field of every vector falls in a few cache sets");
 
 typedef struct tsr_batch {
     const tsr_tile *tile;

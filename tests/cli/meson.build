@@ -4,11 +4,9 @@ test_programs += {
   'cli_usage': files('usage.c'),
 }
 
-if import('fs').is_dir(meson.project_source_root() / 'golden')
-  test(
-    'goldens', tessera,
-    args: ['check', 'scenes', '--golden', 'golden'],
-    workdir: meson.project_source_root(),
-    timeout: 300,
-  )
-endif
+test(
+  'goldens', tessera,
+  args: ['check', 'scenes', '--golden', 'golden'],
+  workdir: meson.project_source_root(),
+  timeout: 300,
+)
