@@ -1,5 +1,6 @@
 library_sources += files(
   'destination.c',
+  'encoding.c',
   'inputs.c',
   'isa.c',
   'layout.c',
@@ -12,3 +13,5 @@ library_sources += files(
 kernel_sources += files(
   'stages.c',
 )
+
+subdir('format')

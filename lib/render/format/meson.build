@@ -1,0 +1,5 @@
+library_sources += files(
+  'png.c',
+  'raw.c',
+  'table.c',
+)

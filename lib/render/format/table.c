@@ -1,0 +1,20 @@
+#include "render/format/format.h"
+
+static const tsr_format_info *const FORMATS[TSR_FORMAT_COUNT] = {
+    [TSR_FORMAT_PNG] = &tsr_png_format,
+    [TSR_FORMAT_RAW] = &tsr_raw_format,
+};
+
+const tsr_format_info *tsr_format_info_of(tsr_format format) {
+    return FORMATS[format];
+}
+
+const char *tsr_format_name(tsr_format format) {
+    return FORMATS[format]->name;
+}
+
+tsr_format tsr_format_for_path(const char *path) {
+    for (tsr_format format = 0; format < TSR_FORMAT_COUNT; format++)
+        if (tsr_path_has_extension(path, FORMATS[format]->extension)) return format;
+    return TSR_FORMAT_PNG;
+}
