@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include "assets.h"
 #include "machine.h"
 
 static bool run_input(const batch *work, const batch_actions *actions, const tsr_input *input,
@@ -8,7 +9,9 @@ static bool run_input(const batch *work, const batch_actions *actions, const tsr
     load.edits = work->edits;
     load.edit_count = work->edit_count;
     load.threads = work->render.threads;
+    load.assets = work->assets;
     tsr_scene *scene = tsr_input_load(input, &load, err);
+    print_warnings(scene);
     tsr_job job = {.input = input, .scene = scene, .render = work->render};
     const bool ok = scene && tsr_job_choose_frames(&job, work->frames, err) &&
                     actions->run(actions->options.settings, &job, err);
@@ -37,6 +40,7 @@ exit_status run_batch(const command *self, const batch_actions *actions, int cou
     };
     const option_group groups[] = {actions->options,
                                    {"Changes to the scene", scene_options, &work},
+                                   {"Files that models name", asset_options, &work.assets},
                                    {"Running", work_options, &work},
                                    {"Machine", machine_options, &work.render},
                                    {0}};

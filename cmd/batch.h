@@ -13,6 +13,7 @@ typedef struct batch {
     tsr_edit *edits;
     size_t edit_count;
     tsr_frame_range frames;
+    tsr_asset_policy assets;
     tsr_render_options render;
     tsr_inputs inputs;
 } batch;

@@ -1,5 +1,6 @@
 command_sources = files(
   'arguments.c',
+  'assets.c',
   'batch.c',
   'batch_options.c',
   'check.c',

@@ -19,6 +19,7 @@ enum {
     TSR_MAX_CONCAVE_CORNERS = 8192,      /* of one face */
     TSR_MAX_UNSTORED_ELEMENTS = 1 << 24, /* of a glTF accessor with no buffer view */
     TSR_MAX_SEGMENTS = 1024,             /* around a built-in shape */
+    TSR_MAX_WARNINGS = 50,               /* kept for one scene */
     TSR_MAX_THREADS = 1024,
     TSR_MAX_PIPED_BYTES = 256 << 20, /* of a scene on standard input */
 };

@@ -9,5 +9,6 @@ library_sources += files(
   'memory.c',
   'names.c',
   'tolerance.c',
+  'warnings.c',
   'writer.c',
 )

@@ -20,6 +20,7 @@ typedef struct tsr_texture {
     const char *name; /* the file or the place in a model, for messages */
     tsr_bytes file;   /* still encoded */
     bool is_color;    /* sRGB colour, as against linear data such as normals */
+    bool is_missing;  /* could not be read, and is left out of its materials when the scene is prepared */
     tsr_sampler sampler;
     struct tsr_mipmap *mipmap; /* NULL until the scene is prepared */
 } tsr_texture;

@@ -17,7 +17,8 @@ static bool fill_scene(tsr_document *document, const char *folder, const tsr_loa
         return tsr_fail_expected(document, document->root, "a scene, which is an object");
     for (size_t i = 0; i < options->edit_count; i++)
         if (!tsr_document_edit(document, &options->edits[i])) return false;
-    return tsr_read_scene(document, folder, options->threads, scene);
+    scene->allows_missing = options->assets.allows_missing;
+    return tsr_read_scene(document, folder, options, scene);
 }
 
 /* Takes over the document. */

@@ -1,5 +1,6 @@
 library_dependencies += [dependency('libcjson'), dependency('threads')]
 library_sources += files(
+  'asset_path.c',
   'gltf/accessor.c',
   'gltf/buffer.c',
   'gltf/document.c',

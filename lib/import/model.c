@@ -42,7 +42,8 @@ bool tsr_model_load(const char *path, const tsr_model_options *options, tsr_mode
     if (!kind) return fail_unknown_format(path, err);
     tsr_arena scratch = {0};
     tsr_source source = {.path = path, .options = options, .scratch = &scratch, .model = model};
-    const bool ok = tsr_source_read(&source, path, &scratch, &source.contents, err) &&
+    const bool ok = tsr_source_list_file(&source, path, err) &&
+                    tsr_file_read(path, &scratch, &source.contents, err) &&
                     (source.contents.size ? kind->read(&source, model, err)
                                           : tsr_fail(err, TSR_ERR_INVALID, "%s: the file is empty", path));
     tsr_arena_free(&scratch);

@@ -7,6 +7,8 @@
 typedef struct tsr_model_options {
     double crease; /* degrees: where normals are made, sharper edges stay sharp */
     int threads;   /* at least 1 */
+    tsr_asset_policy assets;
+    const char *scene_folder; /* NULL for none */
 } tsr_model_options;
 
 /* Whether the file's name ends as a model's does. */

@@ -1,22 +1,36 @@
 #include "import/source.h"
 
+#include "import/asset_path.h"
+#include "scene/missing.h"
+
 #include <float.h>
 
 /* A model nearer to zero than this many times its size keeps its own coordinates. */
 enum { NEAR_ZERO = 16 };
 
-bool tsr_source_read(const tsr_source *source, const char *path, tsr_arena *arena, tsr_bytes *contents,
-                     tsr_error *err) {
+bool tsr_source_list_file(const tsr_source *source, const char *path, tsr_error *err) {
     const char *kept = tsr_arena_text(&source->model->arena, path);
-    if (!kept || !TSR_LIST_PUSH(&source->model->files, kept)) return tsr_fail_memory(err);
-    return tsr_file_read(path, arena, contents, err);
+    return (kept && TSR_LIST_PUSH(&source->model->files, kept)) || tsr_fail_memory(err);
+}
+
+bool tsr_source_read_asset_of(const tsr_source *source, const char *named_in, const char *name,
+                              tsr_arena *arena, const char **path, tsr_bytes *contents, tsr_error *err) {
+    tsr_asset_path found;
+    if (!tsr_find_asset(source, named_in, name, &found, err)) return false;
+    *path = tsr_arena_text(arena, found.shown);
+    if (!*path) return tsr_fail_memory(err);
+    return tsr_source_list_file(source, *path, err) && tsr_file_read(found.real, arena, contents, err) &&
+           (!found.has_moved ||
+            tsr_source_warn(source, err, "%s: using %s for \"%.300s\"", named_in, *path, name));
 }
 
 bool tsr_source_read_asset(const tsr_source *source, const char *name, tsr_arena *arena, const char **path,
                            tsr_bytes *contents, tsr_error *err) {
-    const char *folder = tsr_path_folder(source->scratch, source->path);
-    *path = folder ? tsr_path_join(arena, folder, name) : NULL;
-    return *path ? tsr_source_read(source, *path, arena, contents, err) : tsr_fail_memory(err);
+    return tsr_source_read_asset_of(source, source->path, name, arena, path, contents, err);
+}
+
+bool tsr_source_excuse_missing(const tsr_source *source, tsr_error *err) {
+    return tsr_excuse_missing(source->options->assets.allows_missing, &source->model->warnings, err);
 }
 
 static tsr_vec3 choose_origin(const double *positions, size_t vertex_count) {

@@ -12,14 +12,23 @@ typedef struct tsr_source {
     tsr_model *model;   /* lists the files read */
 } tsr_source;
 
-/* Reads the file at `path` into `arena`, and lists it among the model's files. */
-bool tsr_source_read(const tsr_source *source, const char *path, tsr_arena *arena, tsr_bytes *contents,
-                     tsr_error *err);
+/* Adds a warning about the model; the message should start with its path. False when memory runs out. */
+#define tsr_source_warn(source, err, ...) tsr_warn(&(source)->model->warnings, err, __VA_ARGS__)
 
-/* Reads a file that the model names, relative to the model's folder, into `arena`, which also holds
- * the path that it was found at. Readers open no file in any other way. */
+/* Lists `path` among the model's files. */
+bool tsr_source_list_file(const tsr_source *source, const char *path, tsr_error *err);
+
+/* Reads a file that the model names, if the policy allows it, into `arena`, which also holds the path
+ * that it was found at. Readers open no file in any other way. See tsr_find_asset(). */
 bool tsr_source_read_asset(const tsr_source *source, const char *name, tsr_arena *arena, const char **path,
                            tsr_bytes *contents, tsr_error *err);
+
+/* The same for a name that stands in another of the model's files. */
+bool tsr_source_read_asset_of(const tsr_source *source, const char *named_in, const char *name,
+                              tsr_arena *arena, const char **path, tsr_bytes *contents, tsr_error *err);
+
+/* For after a failure to read a texture or material library: see tsr_excuse_missing(). */
+bool tsr_source_excuse_missing(const tsr_source *source, tsr_error *err);
 
 /* Gives the geometry its origin and positions from 3 finite doubles for each of its vertices. */
 bool tsr_source_set_positions(tsr_geometry *geometry, const double *positions, tsr_arena *arena,

@@ -2,6 +2,7 @@ library_sources += files(
   'framing.c',
   'graph.c',
   'material.c',
+  'missing.c',
   'pose.c',
   'prepare.c',
   'scene.c',

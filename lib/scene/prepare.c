@@ -5,6 +5,7 @@
 #include "image/decode.h"
 #include "image/mipmap.h"
 #include "scene/framing.h"
+#include "scene/missing.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,7 @@ typedef struct job {
     int tangent_uv_set;
     size_t order, cost;
     tsr_arena arena;
+    const tsr_error *failure; /* in `arena` */
 } job;
 
 typedef TSR_LIST(job) job_list;
@@ -25,7 +27,7 @@ typedef TSR_LIST(job) job_list;
 static bool add_texture_jobs(job_list *jobs, const tsr_material *material) {
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++) {
         tsr_texture *texture = material->maps[slot].texture;
-        if (texture && !texture->mipmap &&
+        if (texture && !texture->mipmap && !texture->is_missing &&
             !TSR_LIST_PUSH(jobs, (job){texture, NULL, NO_TANGENTS, jobs->count, texture->file.size}))
             return false;
     }
@@ -101,21 +103,36 @@ static bool run_job(job *j, tsr_error *err) {
     return j->geometry->clusters || tsr_fail_memory(err);
 }
 
-/* Reports the failure that comes first in the scene, whichever thread meets it. */
-static bool run_jobs(job_list *jobs, int threads, tsr_error *err) {
-    size_t first_failure = SIZE_MAX;
+static void run_jobs(job_list *jobs, int threads) {
+    static const tsr_error NO_MEMORY = {TSR_ERR_MEMORY, "out of memory"};
     /* Each job writes only to its own subject and arena. */
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (size_t i = 0; i < jobs->count; i++) {
+        job *j = &jobs->items[i];
         tsr_error failure;
-        if (run_job(&jobs->items[i], &failure)) continue;
-#pragma omp critical(tsr_prepare_failure)
-        if (jobs->items[i].order < first_failure) {
-            first_failure = jobs->items[i].order;
-            *err = failure;
-        }
+        if (run_job(j, &failure)) continue;
+        tsr_error *kept = tsr_arena_alloc(&j->arena, 1, sizeof *kept);
+        if (kept) *kept = failure;
+        j->failure = kept ? kept : &NO_MEMORY;
     }
-    return first_failure == SIZE_MAX;
+}
+
+static int by_order(const void *left, const void *right) {
+    return ((const job *)left)->order < ((const job *)right)->order ? -1 : 1;
+}
+
+/* Goes in the order of the scene, whichever thread met a failure first. */
+static bool settle_failures(tsr_scene *scene, job_list *jobs, tsr_error *err) {
+    if (jobs->count) qsort(jobs->items, jobs->count, sizeof(job), by_order);
+    for (size_t i = 0; i < jobs->count; i++) {
+        const job *j = &jobs->items[i];
+        if (!j->failure) continue;
+        *err = *j->failure;
+        if (!j->texture || !tsr_excuse_missing(scene->allows_missing, &scene->warnings, err)) return false;
+        j->texture->is_missing = true;
+    }
+    if (scene->allows_missing) tsr_drop_missing_textures(&scene->graph);
+    return true;
 }
 
 bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
@@ -124,7 +141,8 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
     merge_jobs(&jobs);
     ok = ok && TSR_LIST_RESERVE(&scene->prepared, scene->prepared.count + jobs.count);
     if (ok) {
-        ok = run_jobs(&jobs, threads, err);
+        run_jobs(&jobs, threads);
+        ok = settle_failures(scene, &jobs, err);
         for (const job *j = jobs.items; j < jobs.items + jobs.count; j++)
             scene->prepared.items[scene->prepared.count++] = (tsr_prepared){
                 j->texture ? j->texture->mipmap : NULL, j->geometry ? j->geometry->clusters : NULL, j->arena};

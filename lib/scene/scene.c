@@ -29,6 +29,7 @@ tsr_scene *tsr_scene_create(void) {
 void tsr_model_free(tsr_model *model) {
     tsr_graph_free(&model->graph);
     tsr_free(model->files.items);
+    tsr_warnings_free(&model->warnings);
     tsr_arena_free(&model->arena);
     *model = (tsr_model){0};
 }
@@ -46,8 +47,17 @@ void tsr_scene_free(tsr_scene *scene) {
     tsr_free(scene->models.items);
     tsr_graph_free(&scene->graph);
     tsr_free(scene->files.items);
+    tsr_warnings_free(&scene->warnings);
     tsr_arena_free(&scene->arena);
     tsr_free(scene);
+}
+
+size_t tsr_scene_warning_count(const tsr_scene *scene) {
+    return scene->warnings.messages.count;
+}
+
+const char *tsr_scene_warning(const tsr_scene *scene, size_t index) {
+    return scene->warnings.messages.items[index];
 }
 
 int tsr_scene_frame_count(const tsr_scene *scene) {

@@ -2,6 +2,7 @@
 #ifndef TSR_SCENE_SCENE_H
 #define TSR_SCENE_SCENE_H
 
+#include "base/warnings.h"
 #include "scene/graph.h"
 
 #include <tessera/scene.h>
@@ -11,6 +12,7 @@ typedef struct tsr_model {
     tsr_arena arena; /* owns all that the graph points to */
     tsr_graph graph;
     tsr_path_list files; /* all that were read for it */
+    tsr_warnings warnings;
 } tsr_model;
 
 typedef struct tsr_output {
@@ -43,6 +45,8 @@ struct tsr_scene {
     tsr_arena arena;              /* owns all that the graph points to, other than the models' data */
     TSR_LIST(tsr_model *) models; /* the structs live in `arena` */
     tsr_path_list files;          /* those that the scene file names, other than models */
+    tsr_warnings warnings;        /* with those of its models */
+    bool allows_missing;          /* textures */
     tsr_graph graph;
     int camera;         /* index into graph.cameras, or TSR_NONE for automatic framing */
     bool studio_lights; /* adds the default lights, which move with the camera */

@@ -76,8 +76,9 @@ static bool read_image(const gltf_document *document, const gltf_object *image, 
     texture->name = tsr_arena_format(arena, "%s: images[%zu]", document->source->path, image->index);
     if (!texture->name) return gltf_fail_memory(document);
     if (!tsr_gltf_link(document, image->json, "bufferView", GLTF_BUFFER_VIEWS, &view)) return false;
-    return view ? copy_view(document, view, &texture->file)
-                : tsr_gltf_read_uri(document, image->json, arena, &texture->name, &texture->file);
+    if (view) return copy_view(document, view, &texture->file);
+    texture->is_missing = !tsr_gltf_read_uri(document, image->json, arena, &texture->name, &texture->file);
+    return !texture->is_missing || tsr_source_excuse_missing(document->source, document->err);
 }
 
 static bool use_image(const gltf_document *document, gltf_object *image, const tsr_sampler *sampler,

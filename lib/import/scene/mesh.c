@@ -67,9 +67,15 @@ static bool load_model(tsr_reader *reader, const draft *read, tsr_asset *asset) 
     if (!known->item) {
         tsr_model *model = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *model);
         if (!model || !TSR_LIST_PUSH(&reader->scene->models, model)) return tsr_fail_memory(reader->err);
-        const tsr_model_options options = {.crease = read->crease, .threads = reader->threads};
+        const tsr_model_options options = {.crease = read->crease,
+                                           .threads = reader->threads,
+                                           .assets = reader->assets,
+                                           .scene_folder = reader->folder};
         if (!tsr_model_load(path, &options, model, reader->err))
             return tsr_fail_within(reader->document, read->file);
+        for (size_t i = 0; i < model->warnings.messages.count; i++)
+            if (!tsr_warn(&reader->scene->warnings, reader->err, "%s", model->warnings.messages.items[i]))
+                return false;
         known->item = model;
     }
     asset->model = known->item;

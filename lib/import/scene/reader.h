@@ -18,6 +18,7 @@ typedef struct tsr_reader {
     const char *folder;
     int threads;
     tsr_scene *scene;
+    tsr_asset_policy assets;
     tsr_arena scratch; /* lasts while the scene is read */
 
     tsr_names materials;               /* tsr_material * */
@@ -31,7 +32,8 @@ extern const tsr_section tsr_output_section, tsr_animation_section, tsr_camera_s
     tsr_material_section, tsr_texture_section, tsr_mesh_section, tsr_node_section;
 
 /* Fills an empty scene, which then has to be prepared. Files are found relative to `folder`. */
-bool tsr_read_scene(const tsr_document *document, const char *folder, int threads, tsr_scene *scene);
+bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,
+                    tsr_scene *scene);
 
 /* Each of these reads one member of an object of names. */
 typedef bool tsr_entry_reader(tsr_reader *reader, const cJSON *entry);

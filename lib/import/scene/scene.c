@@ -79,8 +79,9 @@ static bool read_parts(tsr_reader *reader) {
            tsr_read_animation(reader, file.animation) && check_new_names(reader, &file);
 }
 
-bool tsr_read_scene(const tsr_document *document, const char *folder, int threads, tsr_scene *scene) {
-    tsr_reader reader = {document, document->err, folder, threads, scene};
+bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,
+                    tsr_scene *scene) {
+    tsr_reader reader = {document, document->err, folder, options->threads, scene, options->assets};
     const bool ok = read_parts(&reader);
     tsr_names *tables[] = {&reader.materials, &reader.meshes, &reader.nodes,    &reader.all_nodes,
                            &reader.cameras,   &reader.files,  &reader.textures, &reader.models};

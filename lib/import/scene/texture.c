@@ -1,4 +1,5 @@
 #include "import/scene/reader.h"
+#include "scene/missing.h"
 
 enum { FILTER_TRILINEAR, FILTER_BILINEAR, FILTER_NEAREST };
 
@@ -30,13 +31,17 @@ static bool read_file(tsr_reader *reader, const cJSON *name, const char *path, t
     texture->name = tsr_arena_text(&reader->scene->arena, path);
     if (!file || !texture->name) return tsr_fail_memory(reader->err);
     if (file->item) {
-        texture->file = *(const tsr_bytes *)file->item;
+        const tsr_texture *first = file->item;
+        texture->file = first->file;
+        texture->is_missing = first->is_missing;
         return true;
     }
-    file->item = &texture->file;
+    file->item = texture;
     if (!TSR_LIST_PUSH(&reader->scene->files, texture->name)) return tsr_fail_memory(reader->err);
-    return tsr_file_read(path, &reader->scene->arena, &texture->file, reader->err) ||
-           tsr_fail_within(reader->document, name);
+    if (tsr_file_read(path, &reader->scene->arena, &texture->file, reader->err)) return true;
+    texture->is_missing = true;
+    tsr_fail_within(reader->document, name);
+    return tsr_excuse_missing(reader->assets.allows_missing, &reader->scene->warnings, reader->err);
 }
 
 static tsr_name *enter_texture(tsr_reader *reader, const char *path, const draft *read, bool is_color) {

@@ -14,10 +14,19 @@ typedef struct tsr_edit {
     const char *origin; /* what a message blames when the edit is wrong, such as "--msaa 3" */
 } tsr_edit;
 
+/* How the files that a model names are treated. Zeroed, they must all be readable, and lie under the
+ * model's folder, the scene's folder or the working directory, none of which may be "/". */
+typedef struct tsr_asset_policy {
+    const char *const *roots; /* if there are any, these folders replace the three */
+    size_t root_count;
+    bool allows_missing; /* an unreadable texture or material library is then only a warning */
+} tsr_asset_policy;
+
 typedef struct tsr_load_options {
     const tsr_edit *edits; /* applied in order */
     size_t edit_count;
     int threads; /* at least 1 */
+    tsr_asset_policy assets;
 } tsr_load_options;
 
 tsr_load_options tsr_load_defaults(void);
@@ -33,6 +42,10 @@ tsr_scene *tsr_scene_parse(const char *text, size_t size, const char *name, cons
 
 /* Accepts NULL. */
 void tsr_scene_free(tsr_scene *scene);
+
+/* What loading passed over or had to assume, worded as errors are. The scene owns the text. */
+size_t tsr_scene_warning_count(const tsr_scene *scene);
+const char *tsr_scene_warning(const tsr_scene *scene, size_t index);
 
 /* At least 1. Frames count from 0. */
 int tsr_scene_frame_count(const tsr_scene *scene);

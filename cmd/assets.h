@@ -1,0 +1,15 @@
+/* The options for the files that a model names, and the warnings that loading gives. */
+#ifndef CMD_ASSETS_H
+#define CMD_ASSETS_H
+
+#include "arguments.h"
+
+#include <tessera/scene.h>
+
+/* These apply to a tsr_asset_policy. */
+extern const option asset_options[];
+
+/* Accepts NULL. */
+void print_warnings(const tsr_scene *scene);
+
+#endif
