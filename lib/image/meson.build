@@ -8,6 +8,7 @@ library_sources += files(
   'image.c',
   'mipmap.c',
   'png_chunks.c',
+  'png_revision.c',
 )
 
 # Writing a PNG takes only integers, so the compiler may vectorise it. Debian's libstb is built

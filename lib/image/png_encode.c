@@ -3,11 +3,13 @@
 #include "image/png_encode.h"
 
 #include "base/limit.h"
+#include "image/png_revision.h"
 #include "image/png_strip.h"
 
 #include <endian.h>
 #include <isa-l/crc.h>
 #include <omp.h>
+#include <stdio.h>
 #include <string.h>
 
 _Static_assert(1 + 4 * TSR_MAX_IMAGE_SIDE <= TSR_PNG_STRIP_BYTES, "a strip must hold the widest row");
@@ -69,8 +71,11 @@ static bool append_head(tsr_png_encoder *encoder, const tsr_image *image, int ch
     store_big_endian(header, (uint32_t)image->width);
     store_big_endian(header + 4, (uint32_t)image->height);
     const uint8_t perceptual_intent = 0;
+    char text[sizeof TSR_REVISION_KEYWORD + 10];
+    const int text_size = sprintf(text, TSR_REVISION_KEYWORD "%c%d", 0, TSR_RENDER_REVISION);
     return append(encoder, "\x89PNG\r\n\x1a\n", 8) && append_chunk(encoder, "IHDR", header, sizeof header) &&
-           append_chunk(encoder, "sRGB", &perceptual_intent, 1);
+           append_chunk(encoder, "sRGB", &perceptual_intent, 1) &&
+           append_chunk(encoder, "tEXt", text, (size_t)text_size);
 }
 
 static bool reserve_workspaces(tsr_png_encoder *encoder, size_t count) {

@@ -13,8 +13,8 @@ typedef struct tsr_png_encoder {
     TSR_LIST(struct tsr_png_workspace *) workspaces;
 } tsr_png_encoder;
 
-/* Gives an 8-bit PNG marked as sRGB, with no alpha channel if the image is opaque. The bytes do not
- * depend on `threads`, and last until the encoder is used again. */
+/* Gives an 8-bit PNG marked with sRGB and the render revision, with no alpha channel if the image is
+ * opaque. The bytes do not depend on `threads`, and last until the encoder is used again. */
 bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
                     tsr_error *err);
 
