@@ -22,6 +22,7 @@ tsr_scene *tsr_scene_create(void) {
         .camera = TSR_NONE,
         .output = tsr_output_defaults(),
         .animation = tsr_animation_defaults(),
+        .tolerance = tsr_tolerance_defaults(),
     };
     return scene;
 }
@@ -42,6 +43,7 @@ void tsr_scene_free(tsr_scene *scene) {
         tsr_arena_free(&scene->prepared.items[i].arena);
     }
     tsr_free(scene->prepared.items);
+    tsr_image_free(&scene->mask);
     for (size_t i = 0; i < scene->models.count; i++)
         tsr_model_free(scene->models.items[i]);
     tsr_free(scene->models.items);
@@ -58,6 +60,10 @@ size_t tsr_scene_warning_count(const tsr_scene *scene) {
 
 const char *tsr_scene_warning(const tsr_scene *scene, size_t index) {
     return scene->warnings.messages.items[index];
+}
+
+tsr_tolerance tsr_scene_tolerance(const tsr_scene *scene) {
+    return scene->tolerance;
 }
 
 int tsr_scene_frame_count(const tsr_scene *scene) {

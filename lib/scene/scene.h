@@ -5,6 +5,7 @@
 #include "base/warnings.h"
 #include "scene/graph.h"
 
+#include <tessera/image.h>
 #include <tessera/scene.h>
 
 /* What one model file holds. Zeroed, it is empty. */
@@ -52,6 +53,8 @@ struct tsr_scene {
     bool studio_lights; /* adds the default lights, which move with the camera */
     tsr_output output;
     tsr_animation animation;
+    tsr_tolerance tolerance;
+    tsr_image mask; /* the tolerance's, if it has one */
 
     tsr_camera view; /* the chosen camera, with automatic framing worked out when prepared */
     TSR_LIST(tsr_prepared) prepared;

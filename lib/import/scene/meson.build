@@ -14,5 +14,6 @@ library_sources += files(
   'reader.c',
   'scene.c',
   'texture.c',
+  'tolerance.c',
   'value.c',
 )

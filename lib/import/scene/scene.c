@@ -5,7 +5,7 @@ enum { FORMAT_VERSION = 1 };
 
 typedef struct draft {
     int version;
-    const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation;
+    const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -28,6 +28,8 @@ static const tsr_key KEYS[] = {
     {"nodes", TSR_KEY_LIST, AT(nodes), "What is drawn, and where.", .section = &tsr_node_section},
     {"animation", TSR_KEY_OBJECT, AT(animation), "The frames of a sequence.",
      .section = &tsr_animation_section},
+    {"tolerance", TSR_KEY_OBJECT, AT(tolerance), "How far `tessera check` lets a frame be from its golden.",
+     .section = &tsr_tolerance_section, .if_absent = "exact"},
 };
 
 static void set_defaults(void *target) {
@@ -76,7 +78,8 @@ static bool read_parts(tsr_reader *reader) {
            tsr_read_entries(reader, file.lights, tsr_read_light) &&
            tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
            tsr_choose_camera(reader, file.camera, file.cameras) &&
-           tsr_read_animation(reader, file.animation) && check_new_names(reader, &file);
+           tsr_read_animation(reader, file.animation) && tsr_read_tolerance(reader, file.tolerance) &&
+           check_new_names(reader, &file);
 }
 
 bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,

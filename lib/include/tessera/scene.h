@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <tessera/error.h>
+#include <tessera/tolerance.h>
 
 typedef struct tsr_scene tsr_scene;
 
@@ -49,5 +50,8 @@ const char *tsr_scene_warning(const tsr_scene *scene, size_t index);
 
 /* At least 1. Frames count from 0. */
 int tsr_scene_frame_count(const tsr_scene *scene);
+
+/* As the scene file sets it. What it points to lasts as long as the scene. */
+tsr_tolerance tsr_scene_tolerance(const tsr_scene *scene);
 
 #endif

@@ -39,4 +39,7 @@ typedef struct tsr_tolerance {
 /* Nothing is set or ignored, so only the same pixels pass. */
 tsr_tolerance tsr_tolerance_defaults(void);
 
+/* `base`, with each member that `changes` sets in place of its own. */
+tsr_tolerance tsr_tolerance_override(tsr_tolerance base, const tsr_tolerance *changes);
+
 #endif
