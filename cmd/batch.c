@@ -22,11 +22,13 @@ static bool run_input(const batch *work, const batch_actions *actions, const tsr
 static exit_status run_inputs(const batch *work, const batch_actions *actions) {
     bool any_failed = false;
     for (size_t i = 0; i < work->inputs.count; i++) {
+        const tsr_input *input = &work->inputs.items[i];
+        if (actions->wants && !actions->wants(actions->options.settings, input)) continue;
         tsr_error err;
-        if (run_input(work, actions, &work->inputs.items[i], &err)) continue;
+        if (run_input(work, actions, input, &err)) continue;
         print_error("%s", err.message);
         any_failed = true;
-        if (!actions->fail(actions->options.settings, &work->inputs.items[i])) break;
+        if (!actions->fail(actions->options.settings, input, &err)) break;
     }
     const exit_status status = actions->finish(actions->options.settings);
     return any_failed ? STATUS_TROUBLE : status;
@@ -43,6 +45,7 @@ exit_status run_batch(const command *self, const batch_actions *actions, int cou
                                    {"Files that models name", asset_options, &work.assets},
                                    {"Running", work_options, &work},
                                    {"Machine", machine_options, &work.render},
+                                   actions->more_options,
                                    {0}};
     operand_list paths;
     exit_status status;

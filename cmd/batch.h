@@ -24,12 +24,15 @@ extern const option scene_options[], work_options[];
 /* What a command does with a batch. `start` and `run` fill in `err` when they fail. */
 typedef struct batch_actions {
     option_group options;
+    option_group more_options; /* may be left zeroed */
     /* Called once the inputs are known, and before any is loaded. */
     bool (*start)(void *settings, const tsr_inputs *inputs, tsr_error *err);
+    /* Asked before each input is loaded. NULL takes them all. */
+    bool (*wants)(void *settings, const tsr_input *input);
     bool (*run)(void *settings, const tsr_job *job, tsr_error *err);
     /* Told of an input that failed to load or run, after its message. False stops the batch. */
-    bool (*fail)(void *settings, const tsr_input *input);
-    /* Called if `start` succeeded, to sum up and release what that made. */
+    bool (*fail)(void *settings, const tsr_input *input, const tsr_error *err);
+    /* Called if `start` succeeded, to sum up. */
     exit_status (*finish)(void *settings);
 } batch_actions;
 

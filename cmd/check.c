@@ -1,4 +1,13 @@
+#include "check.h"
+
 #include "batch.h"
+#include "tolerance.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef enum verdict {
     VERDICT_PASSED,
@@ -8,10 +17,28 @@ typedef enum verdict {
     VERDICT_COUNT
 } verdict;
 
+static const struct {
+    const char *label, *status, *total;
+} VERDICTS[VERDICT_COUNT] = {
+    [VERDICT_PASSED] = {"ok", "passed", "passed"},
+    [VERDICT_FAILED] = {"FAIL", "failed", "failed"},
+    [VERDICT_UPDATED] = {"updated", "updated", "updated"},
+    [VERDICT_ERROR] = {"ERROR", "error", "errors"},
+};
+
 typedef struct checking {
+    char **words;
     tsr_golden_options options;
+    tsr_tolerance tolerance; /* as the options set it */
+    operand_list filters, names;
+    const char *report_folder, *junit_path;
+    bool prune, prints_json;
+
     tsr_goldens *goldens;
+    FILE *log; /* for the lines that people read */
+    cJSON *results, *tests;
     size_t counts[VERDICT_COUNT];
+    double test_start;
 } checking;
 
 static bool set_folder(void *settings, argument given) {
@@ -21,87 +48,242 @@ static bool set_folder(void *settings, argument given) {
 
 static bool set_update(void *settings, argument given) {
     (void)given;
-    ((checking *)settings)->options.update = true;
+    return ((checking *)settings)->options.update = true;
+}
+
+static bool set_prune(void *settings, argument given) {
+    (void)given;
+    return ((checking *)settings)->prune = true;
+}
+
+static bool add_filter(void *settings, argument given) {
+    operand_list *filters = &((checking *)settings)->filters;
+    filters->items[filters->count++] = given.value;
     return true;
+}
+
+static bool add_name(void *settings, argument given) {
+    operand_list *names = &((checking *)settings)->names;
+    names->items[names->count++] = given.value;
+    return true;
+}
+
+static bool set_report(void *settings, argument given) {
+    ((checking *)settings)->report_folder = given.value;
+    return true;
+}
+
+static bool set_junit(void *settings, argument given) {
+    ((checking *)settings)->junit_path = given.value;
+    return strcmp(given.value, "-") != 0 || reject(given, "expected a file");
+}
+
+static bool set_json(void *settings, argument given) {
+    (void)given;
+    return ((checking *)settings)->prints_json = true;
 }
 
 static const option options[] = {
     {"--golden", "DIR", "Where the goldens are; default: golden/", set_folder},
-    {"--update", NULL, "Accept: write the goldens that differ or are missing", set_update},
+    {"--update", NULL, "Accept: change the goldens so that every test passes", set_update},
+    {"--prune", NULL, "Remove the goldens that no scene uses", set_prune},
+    {"--filter", "PATTERN", "Only tests whose name contains or matches this", add_filter},
+    {"--only", "NAME", "Only the test of exactly this name", add_name},
+    {"--report", "DIR", "Write a web page that shows what changed", set_report},
+    {"--junit", "FILE", "Write the results as JUnit XML", set_junit},
+    {"--json", NULL, "Print the results as JSON", set_json},
     {0},
 };
 
-static const char *describe_difference(const tsr_difference *d) {
-    if (d->width != d->expected_width || d->height != d->expected_height)
-        return lasting_text("the picture is %dx%d, the golden %dx%d", d->width, d->height, d->expected_width,
-                            d->expected_height);
-    return lasting_text("%zu pixel%s, by up to %d/255", d->differing_pixels,
-                        d->differing_pixels == 1 ? " differs" : "s differ", d->max_difference);
+static bool passes_filter(const char *name, const char *filter) {
+    return strstr(name, filter) || fnmatch(filter, name, 0) == 0;
 }
 
-static const char *describe_still(const tsr_check_result *result) {
-    return result->missing_frames ? "no golden" : describe_difference(&result->first_difference);
+static bool has_name(const char *name, const char *wanted) {
+    return strcmp(name, wanted) == 0;
 }
 
-static const char *describe_sequence(const tsr_check_result *result, int frame_count) {
-    const char *differing = "", *missing = "";
-    if (result->differing_frames)
-        differing =
-            lasting_text("%d of %d frames changed, first frame %d: %s", result->differing_frames, frame_count,
-                         result->first_differing_frame, describe_difference(&result->first_difference));
-    if (result->missing_frames)
-        missing = lasting_text("no golden for %d of %d frames, first frame %d", result->missing_frames,
-                               frame_count, result->first_missing_frame);
-    return lasting_text("%s%s%s", differing, differing[0] && missing[0] ? "; " : "", missing);
+typedef bool name_test(const char *name, const char *choice);
+
+static bool is_chosen_by(const operand_list *choices, name_test *chooses, const char *name) {
+    for (size_t i = 0; i < choices->count; i++)
+        if (chooses(name, choices->items[i])) return true;
+    return false;
 }
 
-/* `detail` may be NULL. */
-static void report(checking *self, verdict outcome, const tsr_input *input, const char *detail) {
-    static const char *const labels[VERDICT_COUNT] = {"ok", "FAIL", "updated", "ERROR"};
-    self->counts[outcome]++;
-    print_line(stdout, "%-8s%s%s%s", labels[outcome], input->name, detail ? ": " : "", detail ? detail : "");
+/* A path that could not be searched may have held a chosen test. */
+static bool wants(void *settings, const tsr_input *input) {
+    checking *self = settings;
+    self->test_start = omp_get_wtime();
+    return input->problem || self->filters.count + self->names.count == 0 ||
+           is_chosen_by(&self->filters, passes_filter, input->name) ||
+           is_chosen_by(&self->names, has_name, input->name);
+}
+
+/* A misspelt choice would otherwise pass, by testing nothing. */
+static bool each_chooses_some(const char *option_name, const operand_list *choices, name_test *chooses,
+                              const tsr_inputs *inputs, tsr_error *err) {
+    for (size_t i = 0; i < choices->count; i++) {
+        bool found = false;
+        for (size_t j = 0; !found && j < inputs->count; j++)
+            found = inputs->items[j].problem || chooses(inputs->items[j].name, choices->items[i]);
+        if (found) continue;
+        snprintf(err->message, sizeof err->message, "%s %s: no test has such a name; the first is \"%s\"",
+                 option_name, choices->items[i], inputs->items[0].name);
+        return false;
+    }
+    return true;
 }
 
 static bool start(void *settings, const tsr_inputs *inputs, tsr_error *err) {
     checking *self = settings;
+    if (!each_chooses_some("--filter", &self->filters, passes_filter, inputs, err) ||
+        !each_chooses_some("--only", &self->names, has_name, inputs, err) ||
+        (self->junit_path && !tsr_junit_start(self->junit_path, err)))
+        return false;
+    if (self->report_folder) self->options.report = tsr_report_open(self->report_folder, err);
+    if (self->report_folder && !self->options.report) return false;
+    self->log = self->prints_json ? stderr : stdout;
     self->goldens = tsr_goldens_open(&self->options, inputs, err);
     return self->goldens;
 }
 
+static cJSON *add_test(checking *self, const tsr_input *input, verdict outcome) {
+    self->counts[outcome]++;
+    cJSON *test = add_object(self->tests, NULL);
+    add_text(test, "name", input->name);
+    add_text(test, "input", input->path);
+    add_text(test, "status", VERDICTS[outcome].status);
+    add_number(test, "seconds", round((omp_get_wtime() - self->test_start) * 1000) / 1000);
+    return test;
+}
+
+/* `detail` may be NULL. */
+static void log_line(const checking *self, const char *label, const char *subject, const char *detail) {
+    print_line(self->log, "%-8s%s%s%s", label, subject, detail ? ": " : "", detail ? detail : "");
+}
+
 static bool check_job(void *settings, const tsr_job *job, tsr_error *err) {
     checking *self = settings;
-    tsr_check_result result;
-    if (!tsr_goldens_check(self->goldens, job, &result, err)) return false;
-    if (!result.differing_frames && !result.missing_frames)
-        report(self, VERDICT_PASSED, job->input, NULL);
-    else
-        report(self, self->options.update ? VERDICT_UPDATED : VERDICT_FAILED, job->input,
-               tsr_scene_frame_count(job->scene) == 1 ? describe_still(&result)
-                                                      : describe_sequence(&result, job->frame_count));
+    const tsr_tolerance tolerance = tsr_tolerance_override(tsr_scene_tolerance(job->scene), &self->tolerance);
+    finding found = {job, &tolerance};
+    if (!tsr_goldens_check(self->goldens, job, &tolerance, &found.result, err)) return false;
+    verdict outcome = VERDICT_PASSED;
+    if (found.result.bad_count || found.result.stale_count)
+        outcome = self->options.update ? VERDICT_UPDATED : VERDICT_FAILED;
+
+    cJSON *test = add_test(self, job->input, outcome);
+    if (outcome != VERDICT_PASSED) add_summary(test, &found);
+    if (outcome == VERDICT_FAILED) add_text(test, "accept", accept_command(self->words, job->input->name));
+    if (self->prints_json || self->report_folder) add_frames(test, &found);
+
+    log_line(self, VERDICTS[outcome].label, job->input->name, cJSON_GetStringValue(member(test, "message")));
+    const cJSON *note;
+    cJSON_ArrayForEach(note, member(test, "notes")) log_line(self, "", note->valuestring, NULL);
     return true;
 }
 
-static bool report_error(void *settings, const tsr_input *input) {
-    report(settings, VERDICT_ERROR, input, NULL);
+static bool record_error(void *settings, const tsr_input *input, const tsr_error *err) {
+    checking *self = settings;
+    add_text(add_test(self, input, VERDICT_ERROR), "message", err->message);
+    log_line(self, VERDICTS[VERDICT_ERROR].label, input->name, NULL);
     return true;
+}
+
+/* This and the functions below are false after printing why. */
+static bool record_unused(checking *self) {
+    tsr_unused_goldens unused;
+    tsr_error err;
+    const bool ok = tsr_goldens_find_unused(self->goldens, self->prune, &unused, &err);
+    cJSON *list = add_list(self->results, "unused_goldens");
+    for (size_t i = 0; i < unused.count; i++) {
+        const tsr_unused_golden *golden = &unused.items[i];
+        const char *status = !self->prune ? "unused" : golden->kept_because ? "kept" : "removed";
+        cJSON *record = add_object(list, NULL);
+        add_text(record, "path", golden->path);
+        add_text(record, "status", status);
+        if (golden->kept_because) add_text(record, "reason", golden->kept_because);
+        log_line(self, status, golden->path, golden->kept_because);
+    }
+    if (!ok) print_error("%s", err.message);
+    if (!self->prune || tsr_goldens_all_checked(self->goldens)) return ok;
+    print_error(
+        "--prune removed nothing: it needs folders as inputs, and all their tests and frames run without an error");
+    return false;
+}
+
+static bool write_junit(const checking *self) {
+    char *xml = junit_text(self->results);
+    tsr_error err;
+    const bool ok = tsr_junit_finish(self->junit_path, xml, &err);
+    free(xml);
+    if (!ok) print_error("%s", err.message);
+    return ok;
+}
+
+static bool write_report(const checking *self) {
+    char *json = json_text(self->results);
+    tsr_error err;
+    const bool ok = tsr_report_finish(self->options.report, json, &err);
+    cJSON_free(json);
+    if (ok)
+        print_line(stderr, "Report: %s", tsr_report_path(self->options.report));
+    else
+        print_error("%s", err.message);
+    return ok;
+}
+
+static void sum_up(checking *self) {
+    const size_t *counts = self->counts;
+    for (verdict outcome = 0; outcome < VERDICT_COUNT; outcome++)
+        add_number(self->results, VERDICTS[outcome].total, (double)counts[outcome]);
+    print_line(self->log, "%zu passed, %zu failed%s", counts[VERDICT_PASSED],
+               counts[VERDICT_FAILED] + counts[VERDICT_ERROR],
+               self->options.update ? lasting_text(", %zu updated", counts[VERDICT_UPDATED]) : "");
+    if (!self->prune && member(self->results, "unused_goldens")->child)
+        print_line(stderr, "To remove the unused goldens, add --prune.");
+    if (!counts[VERDICT_FAILED]) return;
+    const char *accept = accept_command(self->words, NULL);
+    add_text(self->results, "accept", accept);
+    print_line(stderr, "To accept the new pictures: %s", accept);
 }
 
 static exit_status finish(void *settings) {
-    const checking *self = settings;
-    const size_t *counts = self->counts;
-    tsr_goldens_free(self->goldens);
-    print_line(stdout, "%zu passed, %zu failed%s", counts[VERDICT_PASSED],
-               counts[VERDICT_FAILED] + counts[VERDICT_ERROR],
-               self->options.update ? lasting_text(", %zu updated", counts[VERDICT_UPDATED]) : "");
-    if (!counts[VERDICT_FAILED]) return STATUS_OK;
-    print_line(stderr, "To accept the new pictures into %s, run again with --update.", self->options.folder);
-    return STATUS_DIFFERENT;
+    checking *self = settings;
+    bool ok = record_unused(self);
+    sum_up(self);
+    if (self->junit_path) ok &= write_junit(self);
+    if (self->report_folder) ok &= write_report(self);
+    if (self->prints_json) print_json(self->results);
+    if (!ok) return STATUS_TROUBLE;
+    return self->counts[VERDICT_FAILED] ? STATUS_DIFFERENT : STATUS_OK;
 }
 
 static exit_status run(int count, char **words) {
-    checking self = {.options.folder = "golden/"};
-    const batch_actions actions = {{"Goldens", options, &self}, start, check_job, report_error, finish};
-    return run_batch(&check_command, &actions, count, words);
+    checking self = {
+        .words = words,
+        .options.folder = "golden/",
+        .tolerance = tsr_tolerance_defaults(),
+        .filters = {lasting_memory((size_t)count, sizeof(char *))},
+        .names = {lasting_memory((size_t)count, sizeof(char *))},
+        .results = json_object(),
+    };
+    add_number(self.results, "render_revision", TSR_RENDER_REVISION);
+    self.tests = add_list(self.results, "tests");
+    const batch_actions actions = {
+        .options = {"Goldens and results", options, &self},
+        .more_options = {"Tolerances, each in place of the scene's own", tolerance_options, &self.tolerance},
+        .start = start,
+        .wants = wants,
+        .run = check_job,
+        .fail = record_error,
+        .finish = finish,
+    };
+    const exit_status status = run_batch(&check_command, &actions, count, words);
+    tsr_goldens_free(self.goldens);
+    tsr_report_free(self.options.report);
+    cJSON_Delete(self.results);
+    return status;
 }
 
 const command check_command = {
@@ -109,9 +291,11 @@ const command check_command = {
     .operands = "INPUT...",
     .summary = "Render, and compare with accepted pictures (goldens)",
     .examples = "  tessera check scenes/\n"
-                "  tessera check scenes/ --update\n"
+                "  tessera check scenes/ --report report/ --junit results.xml\n"
+                "  tessera check scenes/ --filter wheel --update\n"
                 "  tessera check models/ --size 256x256 --golden tests/pictures/\n",
     .description = "INPUT is as for render, and each is one test. The goldens are laid out as render\n"
-                   "lays out a folder. A test passes if every pixel of every frame is the same.\n",
+                   "lays out a folder. Without a tolerance, a test passes only if every pixel of every\n"
+                   "frame is the same.\n",
     .run = run,
 };

@@ -50,8 +50,9 @@ static bool render_job(void *settings, const tsr_job *job, tsr_error *err) {
     return true;
 }
 
-static bool count_failure(void *settings, const tsr_input *input) {
+static bool count_failure(void *settings, const tsr_input *input, const tsr_error *err) {
     (void)input;
+    (void)err;
     rendering *self = settings;
     self->failures++;
     return !tsr_destination_is_broken(self->destination);
@@ -67,7 +68,13 @@ static exit_status finish(void *settings) {
 
 static exit_status run(int count, char **words) {
     rendering self = {.output = "out/", .format = -1};
-    const batch_actions actions = {{"Output", options, &self}, start, render_job, count_failure, finish};
+    const batch_actions actions = {
+        .options = {"Output", options, &self},
+        .start = start,
+        .run = render_job,
+        .fail = count_failure,
+        .finish = finish,
+    };
     return run_batch(&render_command, &actions, count, words);
 }
 

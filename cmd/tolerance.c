@@ -108,7 +108,7 @@ const option tolerance_options[] = {
     {0},
 };
 
-static const char *describe_pixels(const tsr_comparison *result) {
+const char *describe_pixels(const tsr_comparison *result) {
     const size_t count = result->differing_pixels ? result->differing_pixels : result->tolerated_pixels;
     if (!count) return "no pixel differs";
     const char *verb = result->differing_pixels ? (count == 1 ? " differs" : "s differ")
@@ -116,8 +116,8 @@ static const char *describe_pixels(const tsr_comparison *result) {
     return lasting_text("%zu pixel%s, by up to %d/255", count, verb, result->max_difference);
 }
 
-const char *describe_comparison(const tsr_comparison *result, const tsr_tolerance *tolerance) {
-    const char *text = describe_pixels(result);
+const char *describe_limits(const tsr_comparison *result, const tsr_tolerance *tolerance) {
+    const char *text = "";
     if (result->failures & TSR_FAILS_PIXELS && tolerance->max_percent >= 0)
         text = lasting_text("%s; that is %.4g%%", text,
                             100.0 * (double)result->differing_pixels / (double)result->compared_pixels);
@@ -128,6 +128,10 @@ const char *describe_comparison(const tsr_comparison *result, const tsr_toleranc
     if (result->failures & TSR_FAILS_FLIP)
         text = lasting_text("%s; mean FLIP %g is above %g", text, result->flip_mean, tolerance->max_flip);
     return text;
+}
+
+const char *describe_comparison(const tsr_comparison *result, const tsr_tolerance *tolerance) {
+    return lasting_text("%s%s", describe_pixels(result), describe_limits(result, tolerance));
 }
 
 void add_comparison(cJSON *object, const tsr_comparison *result) {

@@ -4,11 +4,16 @@ library_sources += files(
   'diff_files.c',
   'diff_folders.c',
   'drawing.c',
-  'exact.c',
-  'goldens.c',
+  'golden_check.c',
+  'golden_files.c',
+  'golden_set.c',
+  'golden_stale.c',
+  'golden_unused.c',
   'metrics.c',
   'pixel_map.c',
 )
+
+subdir('report')
 
 kernel_sources += files(
   'flip.c',

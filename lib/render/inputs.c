@@ -26,10 +26,11 @@ static bool is_scene_path(const char *path) {
 
 /* The helpers below are false only when memory runs out. `tail` is the part of the path to name
  * the input after. */
-static bool add_input(storage *found, const char *path, const char *tail) {
+static bool add_input(storage *found, const char *path, const char *tail, const char *folder) {
     const tsr_input input = {
         .path = tsr_arena_text(&found->arena, path),
         .name = tsr_arena_format(&found->arena, "%.*s", (int)(tsr_path_extension(tail) - tail), tail),
+        .folder = folder,
     };
     return input.path && input.name && TSR_LIST_PUSH(&found->list, input);
 }
@@ -48,7 +49,7 @@ static bool search(storage *found, const char *folder, tsr_name_test *is_wanted)
     for (size_t i = 0; ok && i < files.count; i++) {
         const tsr_found_file *file = &files.items[i];
         ok = file->problem ? add_problem(found, file->path, "cannot search", strerror(file->problem))
-                           : add_input(found, file->path, file->name);
+                           : add_input(found, file->path, file->name, folder);
     }
     tsr_free(files.items);
     return ok;
@@ -71,10 +72,12 @@ static bool add_folder(storage *found, const char *folder) {
 }
 
 static bool add_path(storage *found, const char *path) {
-    if (strcmp(path, "-") == 0) return add_input(found, path, "stdin");
+    if (strcmp(path, "-") == 0) return add_input(found, path, "stdin", NULL);
     struct stat status;
     if (stat(path, &status)) return add_problem(found, path, "cannot read", strerror(errno));
-    return S_ISDIR(status.st_mode) ? add_folder(found, path) : add_input(found, path, tsr_path_name(path));
+    if (!S_ISDIR(status.st_mode)) return add_input(found, path, tsr_path_name(path), NULL);
+    const char *folder = tsr_arena_text(&found->arena, path);
+    return folder && add_folder(found, folder);
 }
 
 bool tsr_inputs_find(const char *const *paths, size_t path_count, tsr_inputs *inputs, tsr_error *err) {

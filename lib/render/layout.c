@@ -106,10 +106,9 @@ static bool fail_to_share(const tsr_layout *layout, const tsr_input *a, const ts
                                      : "give a folder ending in /, or a pattern with {name}");
 }
 
-static bool admit_input(tsr_layout *layout, const tsr_inputs *inputs, size_t index, tsr_names *taken,
-                        tsr_error *err) {
+static bool admit_input(tsr_layout *layout, const tsr_inputs *inputs, size_t index, tsr_error *err) {
     const tsr_input *input = &inputs->items[index];
-    tsr_name *name = tsr_names_enter(taken, layout->has_name ? input->name : "");
+    tsr_name *name = tsr_names_enter(&layout->names, layout->has_name ? input->name : "");
     if (!name) return tsr_fail_memory(err);
     if (name->uses > 1) return fail_to_share(layout, &inputs->items[name->index], input, err);
     name->index = (int)index;
@@ -118,18 +117,20 @@ static bool admit_input(tsr_layout *layout, const tsr_inputs *inputs, size_t ind
 }
 
 bool tsr_layout_admit_inputs(tsr_layout *layout, const tsr_inputs *inputs, tsr_error *err) {
-    tsr_names taken = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->count; i++)
-        ok = inputs->items[i].problem || admit_input(layout, inputs, i, &taken, err);
-    tsr_names_free(&taken);
+        ok = inputs->items[i].problem || admit_input(layout, inputs, i, err);
     return ok;
 }
 
+bool tsr_layout_add_sources(tsr_layout *layout, const tsr_scene *scene, tsr_error *err) {
+    for (size_t i = 0; i < scene->models.count; i++)
+        if (!add_sources(layout, &scene->models.items[i]->files, err)) return false;
+    return add_sources(layout, &scene->files, err);
+}
+
 bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err) {
-    if (!add_sources(layout, &job->scene->files, err)) return false;
-    for (size_t i = 0; i < job->scene->models.count; i++)
-        if (!add_sources(layout, &job->scene->models.items[i]->files, err)) return false;
+    if (!tsr_layout_add_sources(layout, job->scene, err)) return false;
     for (int index = 0; index < job->frame_count; index++) {
         char path[PATH_MAX];
         if (!tsr_layout_path(layout, job, tsr_job_frame(job, index), path, err)) return false;
@@ -141,6 +142,7 @@ bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err
 }
 
 void tsr_layout_free(tsr_layout *layout) {
+    tsr_names_free(&layout->names);
     tsr_file_set_free(&layout->sources);
     tsr_arena_free(&layout->arena);
     *layout = (tsr_layout){0};

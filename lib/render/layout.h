@@ -13,6 +13,7 @@ typedef struct tsr_layout {
     tsr_arena arena;
     const char *still, *sequence; /* patterns, for scenes of one frame and of several */
     bool has_name, has_frame;     /* whether `sequence` has {name} and {frame} */
+    tsr_names names;              /* of the admitted inputs, with their indices */
     tsr_file_set sources;         /* the files that jobs are made from */
 } tsr_layout;
 
@@ -25,8 +26,11 @@ bool tsr_layout_folder(tsr_layout *layout, const char *folder, const char *exten
 bool tsr_layout_parse(tsr_layout *layout, const char *where, const char *extension, bool file_per_frame,
                       tsr_error *err);
 
-/* Fails if two inputs would share a file. */
+/* Fails if two inputs would share a file. `names` then points into `inputs`. */
 bool tsr_layout_admit_inputs(tsr_layout *layout, const tsr_inputs *inputs, tsr_error *err);
+
+/* Remembers the files that the scene was made from. */
+bool tsr_layout_add_sources(tsr_layout *layout, const tsr_scene *scene, tsr_error *err);
 
 /* Fails if a file of the job is an admitted input, or was read for this job or an earlier one. */
 bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err);

@@ -4,6 +4,7 @@ library_sources += files(
   'inputs.c',
   'isa.c',
   'layout.c',
+  'owners.c',
   'pass.c',
   'renderer.c',
   'sequence.c',

@@ -64,7 +64,8 @@ static bool render_and_process(const sequence *run, worker *self, int index) {
     if (!self->renderer) self->renderer = tsr_renderer_create(run->job->scene, &run->options, &self->err);
     if (!self->renderer || !tsr_render_frame(self->renderer, number, &self->image, &self->err))
         return tsr_fail_in(&self->err, "%s", run->job->input->path);
-    self->frame = (tsr_finished_frame){number, &self->image, run->options.threads, self->scratch};
+    self->frame =
+        (tsr_finished_frame){number, &self->image, run->options.threads, self->renderer, self->scratch};
     return run->sink->process(run->sink->context, &self->frame, &self->err);
 }
 

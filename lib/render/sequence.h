@@ -7,8 +7,9 @@
 typedef struct tsr_finished_frame {
     int number;
     const tsr_image *image;
-    int threads;   /* how many the sink may use on this frame */
-    void *scratch; /* the sink's own: zeroed at first, and passed on to the worker's next frame */
+    int threads;            /* how many the sink may use on this frame */
+    tsr_renderer *renderer; /* which drew it, and which the sink may use */
+    void *scratch;          /* the sink's own: zeroed at first, and passed on to the worker's next frame */
 } tsr_finished_frame;
 
 /* Each frame goes through `process` and then `deliver`. */

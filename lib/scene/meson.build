@@ -3,6 +3,7 @@ library_sources += files(
   'graph.c',
   'material.c',
   'missing.c',
+  'node_path.c',
   'pose.c',
   'prepare.c',
   'scene.c',

@@ -1,5 +1,7 @@
 test_programs += {
   'cli_check': files('check.c'),
+  'cli_check_removal': files('check_removal.c'),
+  'cli_check_results': files('check_results.c'),
   'cli_render': files('render.c'),
   'cli_usage': files('usage.c'),
 }

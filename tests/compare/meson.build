@@ -1,3 +1,2 @@
 test_programs += {
-  'exact': files('exact.c'),
 }

@@ -93,9 +93,12 @@ static bool read_lighting(const gltf_document *document, const cJSON *json, cons
     return ok;
 }
 
-static bool read_material(const gltf_document *document, const cJSON *json, tsr_material *material) {
+static bool read_material(const gltf_document *document, const gltf_object *object, tsr_material *material) {
+    const cJSON *json = object->json;
     *material = tsr_material_defaults();
-    material->name = json ? "" : "default";
+    material->name =
+        json ? tsr_arena_format(&document->model->arena, "material%zu", object->index) : "default";
+    if (!material->name) return gltf_fail_memory(document);
     material->metallic = material->roughness = 1;
     material->double_sided = false;
     const cJSON *pbr = NULL, *unlit = NULL;
@@ -115,7 +118,7 @@ bool tsr_gltf_material(gltf_document *document, gltf_object *object, const tsr_m
     if (!object->made) {
         object->made = tsr_arena_alloc(&document->model->arena, 1, sizeof **material);
         if (!object->made) return gltf_fail_memory(document);
-        if (!read_material(document, object->json, object->made)) return false;
+        if (!read_material(document, object, object->made)) return false;
     }
     *material = object->made;
     return true;

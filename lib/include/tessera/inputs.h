@@ -9,6 +9,7 @@ typedef struct tsr_input {
     /* What its pictures are called: the path within the folder given, or else the file's name,
      * without the extension. */
     const char *name;
+    const char *folder;       /* the one given in which it was found, or NULL */
     const tsr_error *problem; /* if not NULL, why the path could not be searched */
 } tsr_input;
 

@@ -12,6 +12,8 @@
 #include <tessera/inputs.h>
 #include <tessera/job.h>
 #include <tessera/render.h>
+#include <tessera/report.h>
+#include <tessera/revision.h>
 #include <tessera/scene.h>
 #include <tessera/tolerance.h>
 
