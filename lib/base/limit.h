@@ -20,6 +20,8 @@ enum {
     TSR_MAX_UNSTORED_ELEMENTS = 1 << 24, /* of a glTF accessor with no buffer view */
     TSR_MAX_SEGMENTS = 1024,             /* around a built-in shape */
     TSR_MAX_WARNINGS = 50,               /* kept for one scene */
+    TSR_MAX_JOINT_SETS = 16,             /* of four joints, for one vertex */
+    TSR_MAX_MOTION_BYTES = 2000 << 20,   /* of one model's skins, morph targets and clips */
     TSR_MAX_THREADS = 1024,
     TSR_MAX_PIPED_BYTES = 256 << 20, /* of a scene on standard input */
 };

@@ -24,6 +24,9 @@ typedef struct tsr_geometry {
     float *colors;           /* 4 per vertex: linear RGBA, which multiplies the base colour */
     uint32_t *indices; /* 1 per point, 2 per line, or 3 per triangle, counter-clockwise from the front */
 
+    const struct tsr_rig *rig; /* NULL for a rigid geometry */
+    uint32_t *rig_rows;        /* with a rig, 1 per vertex: the copies of a split vertex share its row */
+
     struct tsr_clusters *clusters; /* NULL until the scene is prepared */
 } tsr_geometry;
 

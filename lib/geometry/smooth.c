@@ -211,7 +211,9 @@ static bool split_vertices(const smoother *s, size_t total, tsr_arena *arena, fl
               extend(s, &split.tangents, 4, total, arena) && extend(s, &split.colors, 4, total, arena);
     for (int set = 0; set < TSR_UV_SETS; set++)
         ok = ok && extend(s, &split.uvs[set], 2, total, arena);
-    if (!ok) return false;
+    float *rig_rows = (float *)split.rig_rows; /* only ever copied as bytes */
+    if (!ok || !extend(s, &rig_rows, 1, total, arena)) return false;
+    split.rig_rows = (uint32_t *)rig_rows;
     for (const chunk *c = s->chunks; c < s->chunks + s->chunk_count; c++) {
         for (size_t i = 0; i < c->changes.count; i++)
             split.indices[c->changes.items[i].at] = split.vertex_count + c->changes.items[i].copy;

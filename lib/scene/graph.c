@@ -3,7 +3,8 @@
 #include "base/limit.h"
 
 tsr_node tsr_node_defaults(void) {
-    return (tsr_node){.parent = TSR_NONE, .transform = {.scale = tsr_v3(1, 1, 1), .quaternion = {.w = 1}}};
+    return (tsr_node){
+        .parent = TSR_NONE, .transform = {.scale = tsr_v3(1, 1, 1), .quaternion = {.w = 1}}, .visible = true};
 }
 
 tsr_camera tsr_camera_defaults(void) {
@@ -53,6 +54,7 @@ bool tsr_graph_graft(tsr_graph *graph, int parent, const tsr_graph *branch, tsr_
     for (size_t i = 0; i < branch->nodes.count; i++) {
         tsr_node node = branch->nodes.items[i];
         node.parent = grafted_index(node.parent, first, parent);
+        node.model_start += first;
         if (material) node.material = material;
         if (!TSR_LIST_PUSH(&graph->nodes, node)) return tsr_fail_memory(err);
     }

@@ -38,12 +38,30 @@ typedef struct tsr_transform {
     };
 } tsr_transform;
 
+typedef struct tsr_joint {
+    int node; /* counted from the first of its model; TSR_NONE for one outside the model's scene */
+    tsr_affine inverse_bind;
+} tsr_joint;
+
+typedef struct tsr_skin {
+    tsr_joint *joints; /* at least as many as the rigs that it bends use */
+    size_t joint_count;
+} tsr_skin;
+
 typedef struct tsr_node {
     const char *name; /* NULL for none */
     int parent;       /* a lower index, or TSR_NONE */
     tsr_transform transform;
     const tsr_mesh *mesh;         /* NULL for none */
     const tsr_material *material; /* replaces those of this node's mesh; NULL keeps them */
+    bool visible;                 /* false hides its descendants too, and the lights on them all */
+    const tsr_track *tracks;
+
+    int model_start;       /* the first node of the copy of a model that this one is part of */
+    const tsr_skin *skin;  /* NULL for none */
+    const double *weights; /* of the mesh's morph targets */
+    size_t weight_count;
+    const tsr_track *weight_tracks; /* their object is a copy of `weights` */
 } tsr_node;
 
 typedef enum tsr_projection { TSR_PERSPECTIVE, TSR_ORTHOGRAPHIC } tsr_projection;
@@ -63,6 +81,7 @@ typedef struct tsr_camera {
     double fov;       /* vertical */
     double height;    /* orthographic; NAN for what `fov` would show at the target */
     double near, far; /* each NAN to fit the scene */
+    const tsr_track *tracks;
 } tsr_camera;
 
 typedef enum tsr_light_type {
@@ -81,6 +100,7 @@ typedef struct tsr_light {
     double range;                 /* INFINITY for unlimited */
     double inner_angle, outer_angle;
     int shadow_size; /* texels along a side; 0 for no shadow */
+    const tsr_track *tracks;
 } tsr_light;
 
 /* The graph owns these lists but nothing that their items point to. Nodes stand in the order of

@@ -3,6 +3,7 @@
 #define TSR_SCENE_MATERIAL_H
 
 #include "image/texture.h"
+#include "scene/track.h"
 
 typedef enum tsr_material_type { TSR_MATERIAL_PBR, TSR_MATERIAL_PHONG, TSR_MATERIAL_UNLIT } tsr_material_type;
 typedef enum tsr_alpha_mode { TSR_ALPHA_OPAQUE, TSR_ALPHA_MASK, TSR_ALPHA_BLEND } tsr_alpha_mode;
@@ -43,6 +44,9 @@ typedef struct tsr_material {
     float normal_scale, occlusion_strength;
     float line_width, point_size; /* in pixels of the output */
     tsr_map maps[TSR_MAP_COUNT];
+
+    const tsr_track *tracks;
+    size_t posed_index; /* with tracks: its number among the scene's materials that have them */
 } tsr_material;
 
 /* A scene file's defaults: white, pbr, double-sided, with identity UV transforms. */

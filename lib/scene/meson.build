@@ -1,4 +1,5 @@
 library_sources += files(
+  'curve.c',
   'framing.c',
   'graph.c',
   'material.c',
@@ -6,5 +7,7 @@ library_sources += files(
   'node_path.c',
   'pose.c',
   'prepare.c',
+  'rotation.c',
   'scene.c',
+  'track.c',
 )

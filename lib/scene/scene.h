@@ -14,6 +14,8 @@ typedef struct tsr_model {
     tsr_graph graph;
     tsr_path_list files; /* all that were read for it */
     tsr_warnings warnings;
+    tsr_clip *clips; /* in the order of the file */
+    size_t clip_count;
 } tsr_model;
 
 typedef struct tsr_output {

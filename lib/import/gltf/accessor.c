@@ -28,7 +28,9 @@ static bool read_width(const gltf_document *document, const cJSON *json, size_t 
     if (!tsr_gltf_text(document, json, "type", &type)) return false;
     for (*width = 1; *width <= TSR_COUNT_OF(TYPES); ++*width)
         if (!strcmp(type, TYPES[*width - 1])) return true;
-    return gltf_invalid(document, tsr_gltf_at(json, "type"), "expected a type of SCALAR, VEC2, VEC3 or VEC4");
+    *width = 16;
+    return !strcmp(type, "MAT4") || gltf_invalid(document, tsr_gltf_at(json, "type"),
+                                                 "expected a type of SCALAR, VEC2, VEC3, VEC4 or MAT4");
 }
 
 /* Finds `count` elements from the members bufferView and byteOffset. With no `stride` they are packed. */
@@ -92,7 +94,7 @@ static bool read_sparse(const gltf_document *document, const cJSON *json, gltf_a
 }
 
 static bool read_accessor(const gltf_document *document, const cJSON *json, gltf_accessor *accessor) {
-    static const uint8_t ZEROS[16];
+    static const uint8_t ZEROS[64];
     *accessor = (gltf_accessor){.json = json, .data = ZEROS};
     const cJSON *sparse = NULL;
     gltf_object *view = NULL;

@@ -14,7 +14,7 @@ typedef struct gltf_component {
 typedef struct gltf_accessor {
     const cJSON *json;
     uint32_t count;
-    size_t width; /* components in an element: 1 to 4 */
+    size_t width; /* components in an element: 1 to 4, or 16 */
     gltf_component component;
     bool normalized;
     const uint8_t *data;

@@ -7,8 +7,8 @@
 enum { LONGEST_PATH = 256, MOST_NUMBERS = 16 };
 
 static const char *const TABLE_NAMES[GLTF_KIND_COUNT] = {
-    "accessors", "buffers", "bufferViews", "cameras", "images",   "materials",
-    "meshes",    "nodes",   "samplers",    "scenes",  "textures",
+    "accessors", "buffers",  "bufferViews", "cameras",  "images", "materials",  "meshes",
+    "nodes",     "samplers", "scenes",      "textures", "skins",  "animations",
 };
 
 /* Searching on failure saves carrying a path through every call. cJSON bounds the depth. */

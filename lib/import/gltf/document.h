@@ -19,6 +19,8 @@ typedef enum gltf_kind {
     GLTF_SAMPLERS,
     GLTF_SCENES,
     GLTF_TEXTURES,
+    GLTF_SKINS,
+    GLTF_ANIMATIONS,
     GLTF_KIND_COUNT,
 } gltf_kind;
 
@@ -44,6 +46,7 @@ typedef struct gltf_document {
     gltf_object default_material; /* has no JSON */
     uint32_t *vertex_numbers;     /* all 0 between primitives; see mesh.c */
     size_t vertex_number_count;
+    size_t motion_bytes; /* see motion.h */
 } gltf_document;
 
 /* Fills the tables from `root`. */

@@ -1,6 +1,7 @@
 #include "import/gltf/gltf.h"
 
 #include "import/gltf/buffer.h"
+#include "import/gltf/motion.h"
 #include "import/gltf/objects.h"
 
 #include <string.h>
@@ -77,7 +78,8 @@ bool tsr_gltf_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
         return false;
     document.root = tsr_json_parse(json, source->path, TSR_JSON_PLAIN, err);
     const bool ok = document.root && check_version(&document) && check_extensions(&document) &&
-                    tsr_gltf_index(&document) && tsr_gltf_add_scene(&document);
+                    tsr_gltf_index(&document) && tsr_gltf_add_scene(&document) &&
+                    tsr_gltf_add_skins(&document) && tsr_gltf_add_clips(&document);
     cJSON_Delete(document.root);
     tsr_free(document.vertex_numbers);
     return ok;

@@ -1,6 +1,7 @@
 #include "base/limit.h"
 #include "geometry/topology.h"
 #include "import/gltf/accessor.h"
+#include "import/gltf/motion.h"
 #include "import/gltf/objects.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ typedef struct recipe {
     gltf_accessor *attributes[ATTRIBUTE_COUNT], *indices;
     size_t mode;
     size_t tangent_uv_set; /* the geometry may be given tangents for this set later */
+    const cJSON *rigged;   /* a primitive with a rig shares with no other */
 } recipe;
 
 typedef struct gltf_made_geometry {
@@ -49,6 +51,7 @@ static bool read_attributes(const gltf_document *document, const cJSON *json, gl
 static bool read_recipe(const gltf_document *document, const cJSON *json, recipe *out) {
     const cJSON *attributes = NULL;
     out->mode = MODE_TRIANGLES;
+    out->rigged = tsr_gltf_is_rigged(json) ? json : NULL;
     if (!tsr_gltf_size(document, json, "mode", &out->mode) ||
         !tsr_gltf_object(document, json, "attributes", &attributes) ||
         !tsr_gltf_require(document, json, "attributes") ||
@@ -148,7 +151,8 @@ static bool make_geometry(gltf_document *document, const cJSON *json, const reci
     if (!picks) return gltf_fail_memory(document);
     const bool ok = read_indices(document, json, from, geometry) &&
                     keep_used_vertices(document, element_count, geometry, picks) &&
-                    read_vertices(document, from, picks, geometry);
+                    read_vertices(document, from, picks, geometry) &&
+                    tsr_gltf_add_rig(document, json, picks, geometry);
     tsr_free(picks);
     return ok;
 }

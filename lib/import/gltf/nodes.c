@@ -1,5 +1,6 @@
 #include "base/limit.h"
 #include "base/maths.h"
+#include "import/gltf/motion.h"
 #include "import/gltf/objects.h"
 
 #include <string.h>
@@ -11,6 +12,10 @@ typedef struct placed_node {
     struct placed_node *parent;
     bool is_finished; /* with all its descendants */
 } placed_node;
+
+int tsr_gltf_node_index(const gltf_object *node) {
+    return node->made ? ((const placed_node *)node->made)->index : TSR_NONE;
+}
 
 static bool read_transform(const gltf_document *document, const cJSON *json, tsr_transform *transform) {
     double m[16] = {NAN}, q[4] = {0, 0, 0, 1};
