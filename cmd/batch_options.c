@@ -53,6 +53,10 @@ const option scene_options[] = {
     {"--background", "COLOR", "'#rrggbb', '[r, g, b]' or transparent", edit_value,
      .scene_path = "output.background"},
     {"--camera", "NAME", "The camera to look through", edit_name, .scene_path = "camera"},
+    {"--scene", "NAME", "A glTF model's scene, by name or index", edit_name,
+     .scene_path = "meshes.model.scene"},
+    {"--variant", "NAME", "A glTF model's material variant, by name or index", edit_name,
+     .scene_path = "meshes.model.variant"},
     {"--set", "PATH=VALUE", "Any value, such as lights.sun.intensity=2", edit_anything},
     {0},
 };

@@ -40,6 +40,9 @@ static bool fail_unknown_format(const char *path, tsr_error *err) {
 bool tsr_model_load(const char *path, const tsr_model_options *options, tsr_model *model, tsr_error *err) {
     const format *kind = format_of(path);
     if (!kind) return fail_unknown_format(path, err);
+    if ((options->scene.text || options->variant.text) && kind->read != tsr_gltf_read)
+        return tsr_fail(err, TSR_ERR_INVALID, "%s: only glTF files have %s to choose from", path,
+                        options->scene.text ? "scenes" : "variants");
     tsr_arena scratch = {0};
     tsr_source source = {.path = path, .options = options, .scratch = &scratch, .model = model};
     const bool ok = tsr_source_list_file(&source, path, err) &&

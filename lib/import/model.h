@@ -4,11 +4,18 @@
 
 #include "scene/scene.h"
 
+/* One of several things in a file. Zeroed, it is the file's default. */
+typedef struct tsr_model_choice {
+    const char *text; /* a name, or else an index in decimal */
+    bool is_index;    /* even if something has it as a name */
+} tsr_model_choice;
+
 typedef struct tsr_model_options {
     double crease; /* degrees: where normals are made, sharper edges stay sharp */
     int threads;   /* at least 1 */
     tsr_asset_policy assets;
-    const char *scene_folder; /* NULL for none */
+    const char *scene_folder;        /* NULL for none */
+    tsr_model_choice scene, variant; /* glTF only */
 } tsr_model_options;
 
 /* Whether the file's name ends as a model's does. */

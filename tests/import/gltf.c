@@ -1,67 +1,7 @@
-/* JSON here is written with ' for ", and most models share one buffer. */
-#include "support/models.h"
+/* The core of glTF. */
+#include "import/gltf_files.h"
 
 #include <glob.h>
-#include <stdio.h>
-
-static const struct {
-    float square[12];    /* at byte 0 */
-    uint16_t indices[4]; /* 48 */
-    struct {
-        int16_t position[4];
-        int8_t normal[4];
-        uint8_t color[4];
-        uint16_t uv[2];
-    } interleaved[3];     /* 56 */
-    uint8_t replaced[4];  /* 116 */
-    float replacement[6]; /* 120 */
-} DATA = {
-    {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0},
-    {3, 2, 1, 4},
-    {{{-300, 2, 3}, {127, -128, 0}, {255, 51, 0, 102}, {65535, 13107}}, {{4, 5, 6}}, {{7, 8, 9}}},
-    {0, 2},
-    {5, 6, 7, 8, 9, NAN},
-};
-
-#define ASSET "'asset': {'version': '2.0'}"
-#define VIEWS                                                                                                \
-    "'bufferViews': [{'buffer': 0, 'byteLength': 144},"                                                      \
-    "{'buffer': 0, 'byteOffset': 56, 'byteLength': 60, 'byteStride': 20}]"
-#define BUFFER "'buffers': [{'uri': 'the%20data.bin', 'byteLength': 144}]," VIEWS
-#define ACCESSOR(type, component, count, more)                                                               \
-    "{'type': '" #type "', 'componentType': " #component ", 'count': " #count "," more "}"
-#define POSITIONS(count) ACCESSOR(VEC3, 5126, count, "'bufferView': 0")
-#define INDICES(count) ACCESSOR(SCALAR, 5123, count, "'bufferView': 0, 'byteOffset': 48")
-#define SPARSE(count, offset)                                                                                \
-    "'sparse': {'count': " #count ", 'values': {'bufferView': 0, 'byteOffset': 120},"                        \
-    "'indices': {'bufferView': 0, 'byteOffset': " #offset ", 'componentType': 5121}}"
-#define PRIMITIVE(more) "{'attributes': {'POSITION': 0}" more "}"
-#define MESH(accessors, primitives)                                                                          \
-    "'accessors': [" accessors "], 'meshes': [{'primitives': [" primitives "]}]"
-#define TRIANGLE MESH(POSITIONS(3), PRIMITIVE(""))
-#define MATERIAL(members) MESH(POSITIONS(3), PRIMITIVE(", 'material': 0")) ", 'materials': [{" members "}]"
-
-static char json[4096];
-
-static size_t make_json(const char *buffers, const char *members) {
-    const int size = snprintf(json, sizeof json, "{%s, %s}", buffers, members);
-    for (char *c = json; *c; c++)
-        if (*c == '\'') *c = '"';
-    return (size_t)size;
-}
-
-static const char *file_with(const char *buffers, const char *members) {
-    scratch_file("the data.bin", &DATA, sizeof DATA);
-    return scratch_file("model.GLTF", json, make_json(buffers, members));
-}
-
-static const char *file_of(const char *members) {
-    return file_with(ASSET "," BUFFER, members);
-}
-
-static const tsr_part *first_part(void) {
-    return loaded.graph.nodes.items[0].mesh->parts;
-}
 
 static void a_bare_triangle_has_the_default_material_and_no_normals(void **state) {
     (void)state;
@@ -91,7 +31,40 @@ static void strips_and_fans_keep_their_winding(void **state) {
     assert_indices(fan, 0, 1, 2, 1, 3, 2);
 }
 
+static void points_and_lines_are_joined_by_their_mode(void **state) {
+    (void)state;
+    const tsr_geometry *geometry = load(file_of(MESH(POSITIONS(2), PRIMITIVE(", 'mode': 0"))));
+    assert_int_equal(geometry->type, TSR_POINTS);
+    assert_indices(geometry, 0, 1);
+    geometry = load(file_of(MESH(POSITIONS(4) "," INDICES(3), PRIMITIVE(", 'mode': 1, 'indices': 1"))));
+    assert_int_equal(geometry->type, TSR_LINES);
+    assert_indices(geometry, 0, 1);
+    assert_floats(geometry->positions, 1, 1, 0, 0, 1, 0);
+    geometry = load(file_of(MESH(POSITIONS(3), PRIMITIVE(", 'mode': 2"))));
+    assert_indices(geometry, 0, 1, 1, 2, 2, 0);
+    geometry = load(file_of(MESH(POSITIONS(3), PRIMITIVE(", 'mode': 3"))));
+    assert_indices(geometry, 0, 1, 1, 2);
+    assert_null(load(file_of(MESH(POSITIONS(1), PRIMITIVE(", 'mode': 2")))));
+}
+
+#define THREE_UV_SETS(maps)                                                                                  \
+    MESH(                                                                                                    \
+        POSITIONS(3) "," ACCESSOR(VEC2, 5126, 3, "'bufferView': 0") "," ACCESSOR(VEC2, 5123, 3, FIELD(16)),  \
+        "{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1, 'TEXCOORD_1': 1, 'TEXCOORD_2': 2}, 'material': 0}") \
+    ", 'textures': [{'source': 0}], 'images': [{'uri': 'data:,'}], 'materials': [{" maps                     \
+    "'normalTexture': {'index': 0}, 'occlusionTexture': {'index': 0, 'texCoord': 2}}]"
+
 #define FIELD(offset) "'bufferView': 1, 'normalized': true, 'byteOffset': " #offset
+
+static void a_material_may_use_any_two_uv_sets(void **state) {
+    (void)state;
+    const tsr_geometry *geometry = load(file_of(THREE_UV_SETS("")));
+    const tsr_map *maps = first_part()->material->maps;
+    assert_floats(geometry->uvs[maps[TSR_MAP_NORMAL].uv_set], 0, 0, 0, 1);
+    assert_floats(geometry->uvs[maps[TSR_MAP_OCCLUSION].uv_set], 1, 0.2);
+    assert_refused(file_of(THREE_UV_SETS("'emissiveTexture': {'index': 0, 'texCoord': 1},")), TSR_ERR_LIMIT,
+                   "materials[0]: its textures use more than 2 sets");
+}
 
 static void interleaved_integers_are_converted(void **state) {
     (void)state;
@@ -254,8 +227,6 @@ static void what_cannot_be_read_is_refused_by_name(void **state) {
     (void)state;
     assert_refused(file_of("'extensionsRequired': ['KHR_materials_unlit', 'EXT_made_up']"),
                    TSR_ERR_UNSUPPORTED, "extensionsRequired[1]: the extension EXT_made_up is not supported");
-    assert_refused(file_of(MESH(POSITIONS(3), PRIMITIVE(", 'mode': 1"))), TSR_ERR_UNSUPPORTED,
-                   "mode: lines cannot be drawn");
     assert_refused(file_of(MESH(ACCESSOR(VEC3, 5126, 99999999, "'name': ''"), PRIMITIVE(""))), TSR_ERR_LIMIT,
                    "accessors[0]: it has 99999999 elements");
     assert_refused(file_with("'asset': {'version': '1.0'}", "'nodes': {}"), TSR_ERR_UNSUPPORTED,
@@ -274,9 +245,9 @@ static void glb_is_read_and_damaged_files_fail_cleanly(void **state) {
     const uint32_t json_size =
         (uint32_t)make_json(ASSET ", 'buffers': [{'byteLength': 144}]," VIEWS, TEXTURED);
     const uint32_t size = 28 + json_size + sizeof DATA;
-    uint8_t glb[sizeof json + 256];
+    uint8_t glb[sizeof gltf_json + 256];
     uint8_t *out = mempcpy(glb, (uint32_t[]){0x46546c67, 2, size, json_size, 0x4e4f534a}, 20);
-    out = mempcpy(mempcpy(out, json, json_size), (uint32_t[]){sizeof DATA, 0x004e4942}, 8);
+    out = mempcpy(mempcpy(out, gltf_json, json_size), (uint32_t[]){sizeof DATA, 0x004e4942}, 8);
     memcpy(out, &DATA, sizeof DATA);
     const tsr_geometry *geometry = load(scratch_file("model.glb", glb, size));
     assert_floats(geometry->positions, 0, 0, 0, 1, 0, 0, 0, 1, 0);
@@ -284,7 +255,7 @@ static void glb_is_read_and_damaged_files_fail_cleanly(void **state) {
 
     file_of(MESH(ACCESSOR(VEC3, 5126, 4, "'bufferView': 0," SPARSE(1, 117)) "," INDICES(3),
                  PRIMITIVE(", 'indices': 1")));
-    load_damaged_copies("cut.gltf", json, strlen(json), strlen(json));
+    load_damaged_copies("cut.gltf", gltf_json, strlen(gltf_json), strlen(gltf_json));
 }
 
 static void public_models_have_their_published_counts(void **state) {
@@ -319,6 +290,8 @@ int main(void) {
         cmocka_unit_test(a_bare_triangle_has_the_default_material_and_no_normals),
         cmocka_unit_test(only_used_vertices_are_kept),
         cmocka_unit_test(strips_and_fans_keep_their_winding),
+        cmocka_unit_test(points_and_lines_are_joined_by_their_mode),
+        cmocka_unit_test(a_material_may_use_any_two_uv_sets),
         cmocka_unit_test(interleaved_integers_are_converted),
         cmocka_unit_test(sparse_values_replace_stored_ones_or_zeros),
         cmocka_unit_test(data_uris_are_decoded),

@@ -23,7 +23,7 @@ static void assert_valid(const tsr_geometry *geometry) {
     assert_finite(geometry->colors, 4 * count);
     for (int set = 0; set < TSR_UV_SETS; set++)
         assert_finite(geometry->uvs[set], 2 * count);
-    for (size_t i = 0; i < 3 * (size_t)geometry->primitive_count; i++)
+    for (size_t i = 0; i < tsr_corner_count(geometry) * geometry->primitive_count; i++)
         assert_true(geometry->indices[i] < count);
 }
 

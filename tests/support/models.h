@@ -18,7 +18,7 @@
 #define assert_indices(geometry, ...)                                                                        \
     do {                                                                                                     \
         const uint32_t expected_[] = {__VA_ARGS__};                                                          \
-        assert_int_equal(3 * (geometry)->primitive_count, TSR_COUNT_OF(expected_));                          \
+        assert_int_equal(tsr_corner_count(geometry) * (geometry)->primitive_count, TSR_COUNT_OF(expected_)); \
         assert_memory_equal((geometry)->indices, expected_, sizeof expected_);                               \
     } while (0)
 

@@ -145,24 +145,42 @@ static inline const uint8_t *find_element(const gltf_accessor *accessor, uint32_
     return accessor->data + element * accessor->stride;
 }
 
-static float to_float(const gltf_accessor *accessor, const uint8_t *bytes) {
-    const size_t size = accessor->component.size;
+static inline float load_float(const uint8_t *bytes) {
     const union {
         uint32_t bits;
         float number;
-    } stored = {gltf_load_unsigned(bytes, size)};
-    if (accessor->component.kind == GLTF_FLOAT) return stored.number;
+    } stored = {gltf_load_unsigned(bytes, 4)};
+    return stored.number;
+}
+
+static float to_float(const gltf_accessor *accessor, const uint8_t *bytes) {
+    if (accessor->component.kind == GLTF_FLOAT) return load_float(bytes);
+    const size_t size = accessor->component.size;
+    const uint32_t bits = gltf_load_unsigned(bytes, size);
     const bool is_signed = accessor->component.kind == GLTF_SIGNED;
-    const float value = !is_signed  ? (float)stored.bits
-                        : size == 1 ? (float)(int8_t)stored.bits
-                                    : (float)(int16_t)stored.bits;
+    const float value = !is_signed ? (float)bits : size == 1 ? (float)(int8_t)bits : (float)(int16_t)bits;
     if (!accessor->normalized) return value;
     const float fraction = value / (float)(UINT32_MAX >> (32 - 8 * size + is_signed));
     return TSR_MAX(fraction, -1);
 }
 
+/* Inlined, so that `width` is a constant. */
+static inline void pick_floats(const uint8_t *data, size_t stride, const uint32_t *picks, size_t count,
+                               size_t width, float *out) {
+    for (size_t i = 0; i < count; i++)
+        memcpy(out + i * width, data + picks[i] * stride, width * sizeof *out);
+}
+
 void tsr_gltf_read_floats(const gltf_accessor *accessor, const uint32_t *picks, size_t count, size_t width,
                           float *out) {
+    const bool is_as_stored = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !accessor->sparse_count &&
+                              accessor->component.kind == GLTF_FLOAT && accessor->width == width;
+    switch (is_as_stored ? width : 0) {
+    case 2: pick_floats(accessor->data, accessor->stride, picks, count, 2, out); return;
+    case 3: pick_floats(accessor->data, accessor->stride, picks, count, 3, out); return;
+    case 4: pick_floats(accessor->data, accessor->stride, picks, count, 4, out); return;
+    default: break;
+    }
     for (size_t i = 0; i < count; i++) {
         const uint8_t *element = find_element(accessor, picks[i]);
         for (size_t k = 0; k < width; k++)
@@ -170,6 +188,11 @@ void tsr_gltf_read_floats(const gltf_accessor *accessor, const uint32_t *picks, 
     }
 }
 
-uint32_t tsr_gltf_read_index(const gltf_accessor *accessor, uint32_t element) {
-    return gltf_load_unsigned(find_element(accessor, element), accessor->component.size);
+void tsr_gltf_read_indices(const gltf_accessor *accessor, uint32_t *out) {
+    const size_t size = accessor->component.size, stride = accessor->stride, count = accessor->count;
+    const uint8_t *data = accessor->data;
+    for (size_t i = 0; i < count; i++)
+        out[i] = gltf_load_unsigned(data + i * stride, size);
+    for (size_t i = 0; i < accessor->sparse_count; i++)
+        out[accessor->sparse_indices[i]] = gltf_load_unsigned(accessor->sparse_data + i * size, size);
 }

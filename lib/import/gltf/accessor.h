@@ -23,7 +23,7 @@ typedef struct gltf_accessor {
     const uint32_t *sparse_indices; /* increasing */
     const uint8_t *sparse_data;
 
-    struct gltf_made_geometry *geometry; /* the last one that it gave the triangles of; see mesh.c */
+    struct gltf_made_geometry *geometry; /* the last one that it gave the indices of; see mesh.c */
 } gltf_accessor;
 
 /* Follows the member `key` to an accessor, which lasts as long as the document. Leaves the result
@@ -36,7 +36,7 @@ bool tsr_gltf_accessor(const gltf_document *document, const cJSON *object, const
 void tsr_gltf_read_floats(const gltf_accessor *accessor, const uint32_t *picks, size_t count, size_t width,
                           float *out);
 
-/* Reads an element of an accessor of unsigned scalars. */
-uint32_t tsr_gltf_read_index(const gltf_accessor *accessor, uint32_t element);
+/* Reads every element of an accessor of unsigned scalars. */
+void tsr_gltf_read_indices(const gltf_accessor *accessor, uint32_t *out);
 
 #endif

@@ -6,9 +6,24 @@
 
 enum { LONGEST_PATH = 256, MOST_NUMBERS = 16 };
 
-static const char *const TABLE_NAMES[GLTF_KIND_COUNT] = {
-    "accessors", "buffers",  "bufferViews", "cameras",  "images", "materials",  "meshes",
-    "nodes",     "samplers", "scenes",      "textures", "skins",  "animations",
+static const struct {
+    const char *name, *extension;
+} TABLES[GLTF_KIND_COUNT] = {
+    [GLTF_ACCESSORS] = {"accessors"},
+    [GLTF_BUFFERS] = {"buffers"},
+    [GLTF_BUFFER_VIEWS] = {"bufferViews"},
+    [GLTF_CAMERAS] = {"cameras"},
+    [GLTF_IMAGES] = {"images"},
+    [GLTF_LIGHTS] = {"lights", "KHR_lights_punctual"},
+    [GLTF_MATERIALS] = {"materials"},
+    [GLTF_MESHES] = {"meshes"},
+    [GLTF_NODES] = {"nodes"},
+    [GLTF_SAMPLERS] = {"samplers"},
+    [GLTF_SCENES] = {"scenes"},
+    [GLTF_TEXTURES] = {"textures"},
+    [GLTF_VARIANTS] = {"variants", "KHR_materials_variants"},
+    [GLTF_SKINS] = {"skins"},
+    [GLTF_ANIMATIONS] = {"animations"},
 };
 
 /* Searching on failure saves carrying a path through every call. cJSON bounds the depth. */
@@ -133,7 +148,7 @@ bool tsr_gltf_follow(const gltf_document *document, const cJSON *index, gltf_kin
     size_t number;
     if (!to_size(document, index, &number)) return false;
     if (number >= table->count)
-        return gltf_invalid(document, index, "there is no %s[%zu]; the file has %zu", TABLE_NAMES[kind],
+        return gltf_invalid(document, index, "there is no %s[%zu]; the file has %zu", TABLES[kind].name,
                             number, table->count);
     *target = &table->items[number];
     return true;
@@ -163,8 +178,11 @@ bool tsr_gltf_extension(const gltf_document *document, const cJSON *object, cons
 
 bool tsr_gltf_index(gltf_document *document) {
     for (int kind = 0; kind < GLTF_KIND_COUNT; kind++) {
-        const cJSON *array = NULL, *item;
-        if (!tsr_gltf_array(document, document->root, TABLE_NAMES[kind], &array)) return false;
+        const char *extension = TABLES[kind].extension;
+        const cJSON *owner = extension ? NULL : document->root, *array = NULL, *item;
+        if ((extension && !tsr_gltf_extension(document, document->root, extension, &owner)) ||
+            !tsr_gltf_array(document, owner, TABLES[kind].name, &array))
+            return false;
         gltf_table *table = &document->tables[kind];
         table->items = tsr_arena_alloc(document->source->scratch, (size_t)cJSON_GetArraySize(array),
                                        sizeof *table->items);

@@ -6,13 +6,14 @@
 #include "import/json.h"
 #include "import/source.h"
 
-/* The top-level arrays. */
+/* The top-level arrays, and those of extensions. */
 typedef enum gltf_kind {
     GLTF_ACCESSORS,
     GLTF_BUFFERS,
     GLTF_BUFFER_VIEWS,
     GLTF_CAMERAS,
     GLTF_IMAGES,
+    GLTF_LIGHTS,
     GLTF_MATERIALS,
     GLTF_MESHES,
     GLTF_NODES,
@@ -21,6 +22,7 @@ typedef enum gltf_kind {
     GLTF_TEXTURES,
     GLTF_SKINS,
     GLTF_ANIMATIONS,
+    GLTF_VARIANTS,
     GLTF_KIND_COUNT,
 } gltf_kind;
 
@@ -43,6 +45,7 @@ typedef struct gltf_document {
     tsr_bytes binary_chunk; /* NULL data for none */
     gltf_table tables[GLTF_KIND_COUNT];
 
+    gltf_object *variant;         /* the chosen one, or NULL */
     gltf_object default_material; /* has no JSON */
     uint32_t *vertex_numbers;     /* all 0 between primitives; see mesh.c */
     size_t vertex_number_count;

@@ -9,8 +9,9 @@
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
 static const char *const EXTENSIONS[] = {
-    "EXT_texture_webp",      "KHR_materials_emissive_strength", "KHR_materials_unlit",
-    "KHR_mesh_quantization", "KHR_texture_transform",
+    "EXT_mesh_gpu_instancing",         "EXT_texture_webp",      "KHR_lights_punctual",
+    "KHR_materials_emissive_strength", "KHR_materials_unlit",   "KHR_materials_variants",
+    "KHR_mesh_quantization",           "KHR_texture_transform",
 };
 
 /* Finds the JSON and the binary chunk of a GLB file. Chunks of other types are skipped. */

@@ -2,6 +2,7 @@
 #include "import/gltf/objects.h"
 
 #include <float.h>
+#include <limits.h>
 #include <string.h>
 
 /* KHR_texture_transform: translation * rotation * scale. */
@@ -36,12 +37,8 @@ static bool read_map(const gltf_document *document, const cJSON *owner, const ch
          !tsr_gltf_floats(document, json, "strength", 1, &material->occlusion_strength)))
         return false;
     if (!texture) return gltf_fail_missing(document, json, "index");
-    if (uv_set >= TSR_UV_SETS)
-        return gltf_fail(document, json, TSR_ERR_LIMIT,
-                         "it uses TEXCOORD_%zu, but only the first %d sets are read", uv_set, TSR_UV_SETS);
-    map->uv_set = (int)uv_set;
-    return tsr_gltf_texture(document, texture, slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE,
-                            &map->texture);
+    map->uv_set = (int)TSR_MIN(uv_set, INT_MAX); /* until choose_texcoords() */
+    return tsr_gltf_texture(document, texture, tsr_map_is_color(slot), &map->texture);
 }
 
 static bool read_alpha(const gltf_document *document, const cJSON *json, tsr_material *material) {
@@ -113,12 +110,38 @@ static bool read_material(const gltf_document *document, const gltf_object *obje
     return unlit || read_lighting(document, json, pbr, material);
 }
 
-bool tsr_gltf_material(gltf_document *document, gltf_object *object, const tsr_material **material) {
+/* TEXCOORD_0 and TEXCOORD_1 keep their places, and a later one takes a place that no map needs. */
+static bool choose_texcoords(const gltf_document *document, const cJSON *json, gltf_material *made) {
+    tsr_map *maps = made->material.maps;
+    bool is_taken[TSR_UV_SETS] = {0};
+    for (size_t set = 0; set < TSR_UV_SETS; set++)
+        made->texcoords[set] = set;
+    for (const tsr_map *map = maps; map < maps + TSR_MAP_COUNT; map++)
+        if (map->texture && map->uv_set < TSR_UV_SETS) is_taken[map->uv_set] = true;
+    for (tsr_map *map = maps; map < maps + TSR_MAP_COUNT; map++) {
+        if (!map->texture) map->uv_set = 0;
+        if (map->uv_set < TSR_UV_SETS) continue;
+        int set = TSR_UV_SETS - 1;
+        while (set >= 0 && is_taken[set] && made->texcoords[set] != (size_t)map->uv_set)
+            set--;
+        if (set < 0)
+            return gltf_fail(document, json, TSR_ERR_LIMIT,
+                             "its textures use more than %d sets of texture coordinates", TSR_UV_SETS);
+        is_taken[set] = true;
+        made->texcoords[set] = (size_t)map->uv_set;
+        map->uv_set = set;
+    }
+    return true;
+}
+
+bool tsr_gltf_material(gltf_document *document, gltf_object *object, const gltf_material **material) {
     if (!object) object = &document->default_material;
     if (!object->made) {
-        object->made = tsr_arena_alloc(&document->model->arena, 1, sizeof **material);
-        if (!object->made) return gltf_fail_memory(document);
-        if (!read_material(document, object, object->made)) return false;
+        gltf_material *made = object->made = tsr_arena_alloc(&document->model->arena, 1, sizeof *made);
+        if (!made) return gltf_fail_memory(document);
+        if (!read_material(document, object, &made->material) ||
+            !choose_texcoords(document, object->json, made))
+            return false;
     }
     *material = object->made;
     return true;

@@ -1,20 +1,20 @@
 #include "base/limit.h"
-#include "geometry/topology.h"
 #include "import/gltf/accessor.h"
+#include "import/gltf/modes.h"
 #include "import/gltf/motion.h"
 #include "import/gltf/objects.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { MODE_TRIANGLES = 4, MODE_TRIANGLE_STRIP, MODE_TRIANGLE_FAN };
 enum { POSITION, NORMAL, TANGENT, TEXCOORD_0, TEXCOORD_1, COLOR_0, ATTRIBUTE_COUNT };
 
 static const struct {
     const char *name, *types;
     size_t least_width, width;
 } ATTRIBUTES[ATTRIBUTE_COUNT] = {
-    {"POSITION", "VEC3", 3, 3},   {"NORMAL", "VEC3", 3, 3},     {"TANGENT", "VEC4", 4, 4},
-    {"TEXCOORD_0", "VEC2", 2, 2}, {"TEXCOORD_1", "VEC2", 2, 2}, {"COLOR_0", "VEC3 or VEC4", 3, 4},
+    {"POSITION", "VEC3", 3, 3},  {"NORMAL", "VEC3", 3, 3},    {"TANGENT", "VEC4", 4, 4},
+    {"TEXCOORD_", "VEC2", 2, 2}, {"TEXCOORD_", "VEC2", 2, 2}, {"COLOR_0", "VEC3 or VEC4", 3, 4},
 };
 
 /* All that a geometry is made from. Primitives with the same recipe share one. */
@@ -30,13 +30,19 @@ typedef struct gltf_made_geometry {
     tsr_geometry *geometry;
 } made_geometry;
 
-static bool read_attributes(const gltf_document *document, const cJSON *json, gltf_accessor **attributes) {
+static bool read_attributes(const gltf_document *document, const cJSON *json, const size_t *texcoords,
+                            gltf_accessor **attributes) {
     for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
         if (i == TANGENT && !attributes[NORMAL]) continue; /* as the specification asks */
-        if (!tsr_gltf_accessor(document, json, ATTRIBUTES[i].name, &attributes[i])) return false;
+        char numbered[32];
+        const bool is_uv = i == TEXCOORD_0 || i == TEXCOORD_1;
+        if (is_uv)
+            snprintf(numbered, sizeof numbered, "%s%zu", ATTRIBUTES[i].name, texcoords[i - TEXCOORD_0]);
+        const char *name = is_uv ? numbered : ATTRIBUTES[i].name;
+        if (!tsr_gltf_accessor(document, json, name, &attributes[i])) return false;
         if (!attributes[POSITION]) return true;
         if (!attributes[i]) continue;
-        const cJSON *at = tsr_gltf_at(json, ATTRIBUTES[i].name);
+        const cJSON *at = tsr_gltf_at(json, name);
         if (attributes[i]->width < ATTRIBUTES[i].least_width || attributes[i]->width > ATTRIBUTES[i].width)
             return gltf_invalid(document, at, "expected an accessor of type %s", ATTRIBUTES[i].types);
         if (attributes[i]->count < attributes[POSITION]->count)
@@ -48,51 +54,55 @@ static bool read_attributes(const gltf_document *document, const cJSON *json, gl
     return true;
 }
 
-static bool read_recipe(const gltf_document *document, const cJSON *json, recipe *out) {
+static bool read_recipe(const gltf_document *document, const cJSON *json, const gltf_material *material,
+                        recipe *out) {
     const cJSON *attributes = NULL;
-    out->mode = MODE_TRIANGLES;
     out->rigged = tsr_gltf_is_rigged(json) ? json : NULL;
+    out->mode = GLTF_TRIANGLES;
+    out->tangent_uv_set = (size_t)material->material.maps[TSR_MAP_NORMAL].uv_set;
     if (!tsr_gltf_size(document, json, "mode", &out->mode) ||
         !tsr_gltf_object(document, json, "attributes", &attributes) ||
         !tsr_gltf_require(document, json, "attributes") ||
-        !read_attributes(document, attributes, out->attributes) ||
+        !read_attributes(document, attributes, material->texcoords, out->attributes) ||
         !tsr_gltf_accessor(document, json, "indices", &out->indices))
         return false;
-    if (out->mode > MODE_TRIANGLE_FAN)
+    if (out->mode > GLTF_TRIANGLE_FAN)
         return gltf_invalid(document, tsr_gltf_at(json, "mode"), "expected 0 to 6");
-    if (out->mode < MODE_TRIANGLES)
-        return gltf_fail(document, tsr_gltf_at(json, "mode"), TSR_ERR_UNSUPPORTED,
-                         "%s cannot be drawn, only triangles", out->mode ? "lines" : "points");
     if (out->indices && (out->indices->width != 1 || out->indices->component.kind != GLTF_UNSIGNED))
         return gltf_invalid(document, tsr_gltf_at(json, "indices"),
                             "expected an accessor of unsigned integer scalars");
     return true;
 }
 
-static tsr_topology topology_of(const recipe *from) {
-    if (from->mode == MODE_TRIANGLES) return TSR_TRIANGLE_LIST;
-    return from->mode == MODE_TRIANGLE_FAN ? TSR_TRIANGLE_FAN : TSR_TRIANGLE_STRIP;
+static bool list_elements(const gltf_document *document, const cJSON *json, const recipe *from,
+                          uint32_t *elements) {
+    const uint32_t vertex_count = from->attributes[POSITION]->count;
+    if (!from->indices) {
+        for (uint32_t i = 0; i < vertex_count; i++)
+            elements[i] = i;
+        return true;
+    }
+    tsr_gltf_read_indices(from->indices, elements);
+    for (uint32_t i = 0; i < from->indices->count; i++)
+        if (elements[i] >= vertex_count)
+            return gltf_invalid(document, tsr_gltf_at(json, "indices"),
+                                "index %u is %u, but there are only %u vertices", i, elements[i],
+                                vertex_count);
+    return true;
 }
 
 static bool read_indices(const gltf_document *document, const cJSON *json, const recipe *from,
                          tsr_geometry *geometry) {
-    const uint32_t vertex_count = from->attributes[POSITION]->count;
-    uint32_t *out =
-        tsr_arena_adopt(&document->model->arena, tsr_alloc(geometry->primitive_count, 3 * sizeof *out));
-    if (!out) return gltf_fail_memory(document);
-    geometry->indices = out;
-    const tsr_topology topology = topology_of(from);
-    for (uint32_t triangle = 0; triangle < geometry->primitive_count; triangle++) {
-        for (uint32_t corner = 0; corner < 3; corner++, out++) {
-            const uint32_t element = (uint32_t)tsr_topology_place(topology, triangle, corner);
-            *out = from->indices ? tsr_gltf_read_index(from->indices, element) : element;
-            if (*out >= vertex_count)
-                return gltf_invalid(document, tsr_gltf_at(json, "indices"),
-                                    "index %u is %u, but there are only %u vertices", element, *out,
-                                    vertex_count);
-        }
+    const size_t count = (from->indices ? from->indices : from->attributes[POSITION])->count;
+    uint32_t *elements = tsr_alloc(count, sizeof *elements);
+    if (!elements) return gltf_fail_memory(document);
+    if (!list_elements(document, json, from, elements)) {
+        tsr_free(elements);
+        return false;
     }
-    return true;
+    geometry->indices = tsr_arena_adopt(&document->model->arena,
+                                        tsr_gltf_mode_unroll((gltf_mode)from->mode, elements, count));
+    return geometry->indices || gltf_fail_memory(document);
 }
 
 /* Numbers the vertices in the order of first use, and lists their elements in `picks`. Many
@@ -106,13 +116,14 @@ static bool keep_used_vertices(gltf_document *document, size_t element_count, ts
         document->vertex_number_count = element_count;
     }
     uint32_t *numbers = document->vertex_numbers, count = 0; /* from 1 */
-    for (size_t i = 0; i < 3 * (size_t)geometry->primitive_count; i++) {
-        const uint32_t element = geometry->indices[i];
+    uint32_t *end = geometry->indices + tsr_corner_count(geometry) * geometry->primitive_count;
+    for (uint32_t *index = geometry->indices; index < end; index++) {
+        const uint32_t element = *index;
         if (!numbers[element]) {
             picks[count++] = element;
             numbers[element] = count;
         }
-        geometry->indices[i] = numbers[element] - 1;
+        *index = numbers[element] - 1;
     }
     for (uint32_t i = 0; i < count; i++)
         numbers[picks[i]] = 0;
@@ -146,7 +157,7 @@ static bool read_vertices(const gltf_document *document, const recipe *from, con
 static bool make_geometry(gltf_document *document, const cJSON *json, const recipe *from,
                           tsr_geometry *geometry) {
     const size_t element_count = from->attributes[POSITION]->count,
-                 corner_count = 3 * (size_t)geometry->primitive_count;
+                 corner_count = tsr_corner_count(geometry) * geometry->primitive_count;
     uint32_t *picks = tsr_alloc(element_count < corner_count ? element_count : corner_count, sizeof *picks);
     if (!picks) return gltf_fail_memory(document);
     const bool ok = read_indices(document, json, from, geometry) &&
@@ -160,30 +171,56 @@ static bool make_geometry(gltf_document *document, const cJSON *json, const reci
 /* Leaves *geometry alone where there is nothing to draw. */
 static bool find_geometry(gltf_document *document, const cJSON *json, const recipe *from,
                           tsr_geometry **geometry) {
+    if (!from->attributes[POSITION]) return true;
     gltf_accessor *order = from->indices ? from->indices : from->attributes[POSITION];
-    if (!from->attributes[POSITION] || order->count < 3) return true;
+    const size_t count = tsr_gltf_mode_primitives((gltf_mode)from->mode, order->count);
+    if (!count) return true;
     if (order->geometry && !memcmp(&order->geometry->recipe, from, sizeof *from)) {
         *geometry = order->geometry->geometry;
         return true;
     }
-    const uint32_t triangle_count = (uint32_t)tsr_topology_triangles(topology_of(from), order->count);
-    if (triangle_count > TSR_MAX_PRIMITIVES)
-        return gltf_fail(document, json, TSR_ERR_LIMIT, "more than %d triangles", TSR_MAX_PRIMITIVES);
+    if (count > TSR_MAX_PRIMITIVES)
+        return gltf_fail(document, json, TSR_ERR_LIMIT, "more than %d triangles, lines or points",
+                         TSR_MAX_PRIMITIVES);
     *geometry = tsr_arena_alloc(&document->model->arena, 1, sizeof **geometry);
     order->geometry = tsr_arena_alloc(document->source->scratch, 1, sizeof *order->geometry);
     if (!*geometry || !order->geometry) return gltf_fail_memory(document);
     *order->geometry = (made_geometry){*from, *geometry};
-    (*geometry)->primitive_count = triangle_count;
+    (*geometry)->type = tsr_gltf_mode_type((gltf_mode)from->mode);
+    (*geometry)->primitive_count = (uint32_t)count;
     return make_geometry(document, json, from, *geometry);
 }
 
-static bool read_part(gltf_document *document, const cJSON *json, tsr_part *part) {
-    gltf_object *material = NULL;
-    if (!tsr_gltf_link(document, json, "material", GLTF_MATERIALS, &material) ||
-        !tsr_gltf_material(document, material, &part->material))
+/* KHR_materials_variants. Leaves *material alone where the chosen variant does not change it. */
+static bool apply_variant(const gltf_document *document, const cJSON *json, gltf_object **material) {
+    const cJSON *extension = NULL, *mappings = NULL, *mapping;
+    if (!tsr_gltf_extension(document, json, "KHR_materials_variants", &extension) ||
+        !tsr_gltf_array(document, extension, "mappings", &mappings))
         return false;
-    recipe from = {.tangent_uv_set = (size_t)part->material->maps[TSR_MAP_NORMAL].uv_set};
-    return read_recipe(document, json, &from) && find_geometry(document, json, &from, &part->geometry);
+    cJSON_ArrayForEach(mapping, mappings) {
+        const cJSON *variants = NULL, *index;
+        if (!tsr_gltf_array(document, mapping, "variants", &variants)) return false;
+        cJSON_ArrayForEach(index, variants) {
+            gltf_object *variant;
+            if (!tsr_gltf_follow(document, index, GLTF_VARIANTS, &variant)) return false;
+            if (variant == document->variant)
+                return tsr_gltf_link(document, mapping, "material", GLTF_MATERIALS, material);
+        }
+    }
+    return true;
+}
+
+static bool read_part(gltf_document *document, const cJSON *json, tsr_part *part) {
+    gltf_object *object = NULL;
+    const gltf_material *material;
+    if (!tsr_gltf_link(document, json, "material", GLTF_MATERIALS, &object) ||
+        (document->variant && !apply_variant(document, json, &object)) ||
+        !tsr_gltf_material(document, object, &material))
+        return false;
+    part->material = &material->material;
+    recipe from = {0};
+    return read_recipe(document, json, material, &from) &&
+           find_geometry(document, json, &from, &part->geometry);
 }
 
 static bool read_mesh(gltf_document *document, const cJSON *json, tsr_mesh *mesh) {

@@ -1,5 +1,6 @@
 #include "base/limit.h"
 #include "base/maths.h"
+#include "import/gltf/choice.h"
 #include "import/gltf/motion.h"
 #include "import/gltf/objects.h"
 
@@ -104,7 +105,8 @@ static bool add_node(gltf_document *document, gltf_object *object, placed_node *
     *placed = (placed_node){.index = (int)document->model->graph.nodes.count - 1,
                             .next_child = children ? children->child : NULL,
                             .parent = parent};
-    return true;
+    return tsr_gltf_add_light(document, json, placed->index) &&
+           (!mesh || tsr_gltf_add_instances(document, json, placed->index));
 }
 
 static bool follow_to_new_node(const gltf_document *document, const cJSON *index, gltf_object **object) {
@@ -177,9 +179,13 @@ static bool add_all_meshes(gltf_document *document) {
 
 bool tsr_gltf_add_scene(gltf_document *document) {
     const gltf_table *scenes = &document->tables[GLTF_SCENES];
+    const tsr_model_options *options = document->source->options;
+    gltf_object *scene = scenes->items;
+    if (!tsr_gltf_choose(document, &options->variant, GLTF_VARIANTS, "variant", &document->variant) ||
+        !tsr_gltf_choose(document, &options->scene, GLTF_SCENES, "scene", &scene))
+        return false;
     if (!scenes->count)
         return document->tables[GLTF_NODES].count ? add_all_trees(document) : add_all_meshes(document);
-    gltf_object *scene = &scenes->items[0];
-    return tsr_gltf_link(document, document->root, "scene", GLTF_SCENES, &scene) &&
+    return (options->scene.text || tsr_gltf_link(document, document->root, "scene", GLTF_SCENES, &scene)) &&
            add_listed_trees(document, scene->json);
 }

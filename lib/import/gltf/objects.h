@@ -8,12 +8,22 @@
 bool tsr_gltf_texture(const gltf_document *document, const gltf_object *object, bool is_color,
                       tsr_texture **texture);
 
+typedef struct gltf_material {
+    tsr_material material;
+    size_t texcoords[TSR_UV_SETS]; /* the n of the TEXCOORD_n that fills each UV set */
+} gltf_material;
+
 /* With no `object`, gives glTF's default material. */
-bool tsr_gltf_material(gltf_document *document, gltf_object *object, const tsr_material **material);
+bool tsr_gltf_material(gltf_document *document, gltf_object *object, const gltf_material **material);
 
 bool tsr_gltf_mesh(gltf_document *document, gltf_object *object, const tsr_mesh **mesh);
 
-/* Adds the default scene to the model's graph. */
+/* Each adds what an extension hangs on the `node` that stands at `node_index` in the graph, if anything.
+ * Instances become its children, and take its mesh from it. */
+bool tsr_gltf_add_light(const gltf_document *document, const cJSON *node, int node_index);
+bool tsr_gltf_add_instances(const gltf_document *document, const cJSON *node, int node_index);
+
+/* Adds the chosen or default scene to the model's graph. */
 bool tsr_gltf_add_scene(gltf_document *document);
 
 #endif

@@ -69,6 +69,7 @@ tsr_phrase tsr_key_describe(const tsr_key *key) {
         add(&phrase, "%s, or a list of two", tsr_key_list_choices(key, ~0u).text);
         break;
     case TSR_KEY_TEXT: add(&phrase, "a string"); break;
+    case TSR_KEY_NAME_OR_INDEX: add(&phrase, "a name, or a number counted from 0"); break;
     case TSR_KEY_OBJECT:
     case TSR_KEY_NOT_YET_SUPPORTED: add(&phrase, "an object"); break;
     case TSR_KEY_OBJECT_OR_FLAG: add(&phrase, "true, false or an object"); break;

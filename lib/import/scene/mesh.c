@@ -5,9 +5,11 @@
 #include "import/scene/inline_mesh.h"
 #include "import/scene/reader.h"
 
+#include <string.h>
+
 typedef struct draft {
     tsr_shape shape;
-    const cJSON *file;
+    const cJSON *file, *scene, *variant;
     tsr_inline_mesh written;
     double crease;
 } draft;
@@ -33,6 +35,10 @@ static const tsr_key KEYS[] = {
      TSR_UP_TO_LIMIT(3, TSR_MAX_SEGMENTS), .only_for = ROUND},
     {"file", TSR_KEY_TEXT, AT(file), "A whole model, with its own nodes, materials, lights and cameras.",
      .excludes = {"positions"}},
+    {"scene", TSR_KEY_NAME_OR_INDEX, AT(scene), "One of a glTF file's scenes.",
+     .if_absent = "the file's default", .needs = "file"},
+    {"variant", TSR_KEY_NAME_OR_INDEX, AT(variant), "One of a glTF file's material variants.",
+     .if_absent = "none", .needs = "file"},
     {"positions", TSR_KEY_LIST, AT(written.positions), "The vertices of a mesh written in place.",
      .item = &tsr_point_item},
     {"normals", TSR_KEY_LIST, AT(written.normals), "One for each position.", .item = &tsr_normal_item,
@@ -58,19 +64,39 @@ static void set_defaults(void *target) {
 
 const tsr_section tsr_mesh_section = {TSR_SECTION("mesh", KEYS, draft), set_defaults};
 
+static bool read_choice(tsr_reader *reader, const cJSON *value, tsr_model_choice *choice) {
+    *choice = (tsr_model_choice){cJSON_GetStringValue(value), cJSON_IsNumber(value)};
+    if (choice->is_index) choice->text = tsr_arena_format(&reader->scratch, "%.15g", value->valuedouble);
+    return !value || choice->text || tsr_fail_memory(reader->err);
+}
+
+/* Text that is the same only for meshes that can share one model. NULL when memory runs out. */
+static const char *identity_of(tsr_reader *reader, const char *path, const tsr_model_options *options) {
+    const char *identity = tsr_arena_format(&reader->scratch, "%a %s", options->crease, path);
+    const tsr_model_choice choices[] = {options->scene, options->variant};
+    for (size_t i = 0; identity && i < TSR_COUNT_OF(choices); i++)
+        if (choices[i].text)
+            identity = tsr_arena_format(&reader->scratch, "#%zu %d %zu %s %s", i, choices[i].is_index,
+                                        strlen(choices[i].text), choices[i].text, identity);
+    return identity;
+}
+
 static bool load_model(tsr_reader *reader, const draft *read, tsr_asset *asset) {
     const char *path = tsr_find_file(reader, read->file);
     if (!path) return false;
-    const char *identity = tsr_arena_format(&reader->scratch, "%a %s", read->crease, path);
+    tsr_model_options options = {.crease = read->crease,
+                                 .threads = reader->threads,
+                                 .assets = reader->assets,
+                                 .scene_folder = reader->folder};
+    if (!read_choice(reader, read->scene, &options.scene) ||
+        !read_choice(reader, read->variant, &options.variant))
+        return false;
+    const char *identity = identity_of(reader, path, &options);
     tsr_name *known = identity ? tsr_names_enter(&reader->models, identity) : NULL;
     if (!known) return tsr_fail_memory(reader->err);
     if (!known->item) {
         tsr_model *model = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *model);
         if (!model || !TSR_LIST_PUSH(&reader->scene->models, model)) return tsr_fail_memory(reader->err);
-        const tsr_model_options options = {.crease = read->crease,
-                                           .threads = reader->threads,
-                                           .assets = reader->assets,
-                                           .scene_folder = reader->folder};
         if (!tsr_model_load(path, &options, model, reader->err))
             return tsr_fail_within(reader->document, read->file);
         for (size_t i = 0; i < model->warnings.messages.count; i++)

@@ -25,6 +25,7 @@ typedef enum tsr_key_type {
 
     /* Stored as a const cJSON *, for the owner of the table to go on with. */
     TSR_KEY_TEXT,
+    TSR_KEY_NAME_OR_INDEX,
     TSR_KEY_OBJECT,           /* a `section` */
     TSR_KEY_OBJECT_OR_FLAG,   /* true stands for {} */
     TSR_KEY_OBJECT_OR_FILE,   /* a string stands for the section's first key */

@@ -112,6 +112,7 @@ bool tsr_read_value(const tsr_document *document, const cJSON *value, const tsr_
     case TSR_KEY_CHOICE: return read_choice(document, value, key, out);
     case TSR_KEY_CHOICE_PAIR: return read_choice_pair(document, value, key, out);
     case TSR_KEY_TEXT: return keep(document, value, key, cJSON_String, out);
+    case TSR_KEY_NAME_OR_INDEX: return keep(document, value, key, cJSON_String | cJSON_Number, out);
     case TSR_KEY_OBJECT:
     case TSR_KEY_OBJECTS_BY_NAME: return keep(document, value, key, cJSON_Object, out);
     case TSR_KEY_OBJECT_OR_FLAG:
