@@ -27,7 +27,7 @@ static bool set_format(void *settings, argument given) {
 
 static const option options[] = {
     {"--output", "OUT", "A file, folder/, pattern or -; default: out/", set_output, .short_name = "-o"},
-    {"--format", "NAME", "png, or raw for bare RGBA bytes", set_format},
+    {"--format", "NAME", "png, apng, gif, sheet, y4m or raw", set_format},
     {0},
 };
 
@@ -85,7 +85,8 @@ const command render_command = {
     .examples = "  tessera render scene.json -o picture.png\n"
                 "  tessera render models/ --size 512x512 --background transparent -o thumbs/\n"
                 "  tessera render turntable.json --frames 0:29 -o 'shots/{name}-{frame}.png'\n"
-                "  tessera render turntable.json --format raw -o - > frames.raw\n",
+                "  tessera render turntable.json -o loop.gif\n"
+                "  tessera render turntable.json --format y4m -o - | ffmpeg -i - video.mp4\n",
     .description = "INPUT is a scene file, a model, a folder of them, or - for a scene on standard\n"
                    "input. In a folder, a still is NAME.png and a sequence is NAME/0000.png onward.\n"
                    "A pattern may use {name} and {frame}.\n",

@@ -11,6 +11,7 @@ enum {
     TSR_MAX_SUPERSAMPLE = 4,
     TSR_MAX_SAMPLES = 16,
     TSR_MAX_FRAMES = 1000000,
+    TSR_MAX_SHEET_FRAMES = 10000,
     TSR_MAX_NESTING = 256,   /* levels of nodes in a scene file */
     TSR_MAX_NODES = 1 << 24, /* with the nodes of each model counted for each use */
     TSR_MAX_LIGHTS = 4096,

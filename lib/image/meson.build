@@ -9,15 +9,22 @@ library_sources += files(
   'mipmap.c',
   'png_chunks.c',
   'png_revision.c',
+  'palette.c',
+  'shrink.c',
+  'srgb_tables.c',
 )
 
-# Writing a PNG takes only integers, so the compiler may vectorise it. Debian's libstb is built
+# The encoders use only integers, so the compiler may vectorise them. Debian's libstb is built
 # without our hooks, so only its header is used.
-png_dependencies = [dependency('libisal'), dependency('stb').partial_dependency(compile_args: true)]
-library_dependencies += png_dependencies
+encoder_dependencies = [
+  cc.find_library('gif', has_headers: 'gif_lib.h'),
+  dependency('libisal'),
+  dependency('stb').partial_dependency(compile_args: true),
+]
+library_dependencies += encoder_dependencies
 library_objects += static_library(
-  'png_encode', files('png_encode.c', 'png_strip.c'),
+  'encoders', files('dither.c', 'gif_encode.c', 'png_encode.c', 'png_strip.c', 'ycbcr.c'),
   c_args: '-ftree-vectorize',
   include_directories: library_includes,
-  dependencies: [png_dependencies, dependency('openmp')],
+  dependencies: [encoder_dependencies, dependency('openmp')],
 ).extract_all_objects(recursive: false)

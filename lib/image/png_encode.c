@@ -57,7 +57,7 @@ static bool append(tsr_png_encoder *encoder, const void *data, size_t size) {
     return true;
 }
 
-static bool append_chunk(tsr_png_encoder *encoder, const char type[4], const void *data, size_t size) {
+bool tsr_png_add_chunk(tsr_png_encoder *encoder, const char type[4], const void *data, size_t size) {
     uint8_t length[4], crc[4];
     store_big_endian(length, (uint32_t)size);
     store_big_endian(crc, crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)type, 4), data, size));
@@ -65,17 +65,18 @@ static bool append_chunk(tsr_png_encoder *encoder, const char type[4], const voi
            append(encoder, crc, 4);
 }
 
-static bool append_head(tsr_png_encoder *encoder, const tsr_image *image, int channels) {
+bool tsr_png_add_head(tsr_png_encoder *encoder, int width, int height, int channels) {
     enum { BIT_DEPTH = 8, TRUECOLOR = 2, TRUECOLOR_WITH_ALPHA = 6 };
     uint8_t header[13] = {[8] = BIT_DEPTH, [9] = channels == 3 ? TRUECOLOR : TRUECOLOR_WITH_ALPHA};
-    store_big_endian(header, (uint32_t)image->width);
-    store_big_endian(header + 4, (uint32_t)image->height);
+    store_big_endian(header, (uint32_t)width);
+    store_big_endian(header + 4, (uint32_t)height);
     const uint8_t perceptual_intent = 0;
     char text[sizeof TSR_REVISION_KEYWORD + 10];
     const int text_size = sprintf(text, TSR_REVISION_KEYWORD "%c%d", 0, TSR_RENDER_REVISION);
-    return append(encoder, "\x89PNG\r\n\x1a\n", 8) && append_chunk(encoder, "IHDR", header, sizeof header) &&
-           append_chunk(encoder, "sRGB", &perceptual_intent, 1) &&
-           append_chunk(encoder, "tEXt", text, (size_t)text_size);
+    return append(encoder, "\x89PNG\r\n\x1a\n", 8) &&
+           tsr_png_add_chunk(encoder, "IHDR", header, sizeof header) &&
+           tsr_png_add_chunk(encoder, "sRGB", &perceptual_intent, 1) &&
+           tsr_png_add_chunk(encoder, "tEXt", text, (size_t)text_size);
 }
 
 static bool reserve_workspaces(tsr_png_encoder *encoder, size_t count) {
@@ -88,11 +89,12 @@ static bool reserve_workspaces(tsr_png_encoder *encoder, size_t count) {
     return true;
 }
 
-static bool append_rows(tsr_png_encoder *encoder, const tsr_image *image, int channels, int threads) {
-    const int rows = TSR_PNG_STRIP_BYTES / (1 + image->width * channels);
+bool tsr_png_add_band(tsr_png_encoder *encoder, tsr_png_band band, int threads) {
+    const tsr_image *image = band.image;
+    const int rows = TSR_PNG_STRIP_BYTES / (1 + image->width * band.channels);
     const int strips = (image->height + rows - 1) / rows;
     if (!reserve_workspaces(encoder, (size_t)(threads < strips ? threads : strips))) return false;
-    uint32_t adler = 1;
+    if (band.is_first) encoder->adler = 1;
     bool ok = true;
     /* Strip i goes to thread i modulo the team's size, which has a workspace to itself. All that
      * the threads share is changed in the ordered block. */
@@ -103,9 +105,9 @@ static bool append_rows(tsr_png_encoder *encoder, const tsr_image *image, int ch
             .pixels = row_of(image, i * rows),
             .width = image->width,
             .rows = is_last ? image->height - i * rows : rows,
-            .channels = channels,
-            .is_first = i == 0,
-            .is_last = is_last,
+            .channels = band.channels,
+            .is_first = band.is_first && i == 0,
+            .is_last = band.is_last && is_last,
         };
         tsr_png_piece piece;
         const bool done =
@@ -113,12 +115,18 @@ static bool append_rows(tsr_png_encoder *encoder, const tsr_image *image, int ch
 #pragma omp ordered
         {
             ok = ok && done && append(encoder, piece.chunk.data, piece.chunk.size);
-            if (ok) adler = join_adler(adler, piece.adler, piece.filtered_size);
+            if (ok) encoder->adler = join_adler(encoder->adler, piece.adler, piece.filtered_size);
         }
     }
     uint8_t trailer[4];
-    store_big_endian(trailer, adler);
-    return ok && append_chunk(encoder, "IDAT", trailer, sizeof trailer);
+    store_big_endian(trailer, encoder->adler);
+    return ok && (!band.is_last || tsr_png_add_chunk(encoder, "IDAT", trailer, sizeof trailer));
+}
+
+tsr_bytes tsr_png_take_bytes(tsr_png_encoder *encoder) {
+    const tsr_bytes bytes = {encoder->file.items, encoder->file.count};
+    encoder->file.count = 0;
+    return bytes;
 }
 
 bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
@@ -128,10 +136,12 @@ bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int thread
                         image->height);
     const int channels = is_opaque(image, threads) ? 3 : 4;
     encoder->file.count = 0;
-    if (!append_head(encoder, image, channels) || !append_rows(encoder, image, channels, threads) ||
-        !append_chunk(encoder, "IEND", "", 0))
+    if (!tsr_png_add_head(encoder, image->width, image->height, channels) ||
+        !tsr_png_add_band(encoder, (tsr_png_band){image, channels, .is_first = true, .is_last = true},
+                          threads) ||
+        !append(encoder, TSR_PNG_TAIL, sizeof TSR_PNG_TAIL - 1))
         return tsr_fail_memory(err);
-    *file = (tsr_bytes){encoder->file.items, encoder->file.count};
+    *file = tsr_png_take_bytes(encoder);
     return true;
 }
 

@@ -11,12 +11,29 @@
 typedef struct tsr_png_encoder {
     TSR_LIST(uint8_t) file;
     TSR_LIST(struct tsr_png_workspace *) workspaces;
+    uint32_t adler; /* of the bands so far */
 } tsr_png_encoder;
 
 /* Gives an 8-bit PNG marked with sRGB and the render revision, with no alpha channel if the image is
  * opaque. The bytes do not depend on `threads`, and last until the encoder is used again. */
 bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
                     tsr_error *err);
+
+/* Some rows of a picture, or all. */
+typedef struct tsr_png_band {
+    const tsr_image *image;
+    int channels; /* 3 drops alpha */
+    bool is_first, is_last;
+} tsr_png_band;
+
+/* The steps of tsr_png_encode(), for a file that is made in parts. Each is false when memory runs out. */
+bool tsr_png_add_head(tsr_png_encoder *encoder, int width, int height, int channels);
+bool tsr_png_add_chunk(tsr_png_encoder *encoder, const char type[4], const void *data, size_t size);
+bool tsr_png_add_band(tsr_png_encoder *encoder, tsr_png_band band, int threads);
+#define TSR_PNG_TAIL "\0\0\0\0IEND\xae\x42\x60\x82"
+
+/* What the steps have added since the last call. It lasts until the next step. */
+tsr_bytes tsr_png_take_bytes(tsr_png_encoder *encoder);
 
 /* Releases what the encoder holds, not the struct. */
 void tsr_png_encoder_free(tsr_png_encoder *encoder);

@@ -155,7 +155,8 @@ bool tsr_check_extension(const char *path, const char *format, tsr_error *err) {
     bool is_known = tsr_is_model_path(path);
     for (size_t i = 0; i < TSR_COUNT_OF(known); i++)
         is_known |= tsr_path_has_extension(path, known[i]);
-    return !is_known || tsr_path_has_extension(path, format) ||
+    const bool is_apng_as_png = strcmp(format, "apng") == 0 && tsr_path_has_extension(path, "png");
+    return !is_known || tsr_path_has_extension(path, format) || is_apng_as_png ||
            tsr_fail(err, TSR_ERR_INVALID, "%s: the output format is %s, so the name cannot end in %s", path,
                     format, tsr_path_extension(path));
 }

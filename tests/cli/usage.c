@@ -36,7 +36,7 @@ static void mistakes_are_named_and_write_nothing(void **state) {
         {"tessera render still.json --set output.width", "expected PATH=VALUE"},
         {"tessera render still.json --threads 0", "--threads 0: expected a whole number, at least 1"},
         {"tessera render still.json --isa avx51", "--isa avx51: did you mean \"avx512\"?"},
-        {"tessera render still.json --format tiff", "expected one of \"png\", \"raw\""},
+        {"tessera render still.json --format video", "expected one of \"png\", \"raw\""},
         {"tessera render spin.json --frames 1-3", "--frames 1-3: expected FIRST:LAST"},
         {"tessera render spin.json --frames 3:1", "LAST is before FIRST"},
         {"tessera render spin.json --frames 1:3:0", "STEP must be at least 1"},

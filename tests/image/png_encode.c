@@ -99,7 +99,7 @@ static void file_is_marked_srgb_and_holds_nothing_else(void **state) {
     tsr_png_encoder encoder = {0};
     tsr_image image = make_image(4, 4, 3, true);
     const tsr_bytes file = encode(&encoder, &image, 1);
-    const char *const types[] = {"IHDR", "sRGB", "IDAT", "IDAT", "IEND"};
+    const char *const types[] = {"IHDR", "sRGB", "tEXt", "IDAT", "IDAT", "IEND"};
     const uint8_t *chunk = file.data + 8;
     for (size_t i = 0; i < TSR_COUNT_OF(types); i++, chunk += 12 + chunk_size(chunk))
         assert_memory_equal(chunk + 4, types[i], 4);

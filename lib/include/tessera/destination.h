@@ -8,10 +8,14 @@
 typedef enum tsr_format {
     TSR_FORMAT_PNG,
     TSR_FORMAT_RAW, /* a tsr_image's bytes, frame after frame */
+    TSR_FORMAT_APNG,
+    TSR_FORMAT_GIF,
+    TSR_FORMAT_Y4M,
+    TSR_FORMAT_SHEET, /* the frames in a grid, as one PNG */
     TSR_FORMAT_COUNT,
 } tsr_format;
 
-/* "png" or "raw", which is also the extension of its files. */
+/* Such as "png" or "sheet". */
 const char *tsr_format_name(tsr_format format);
 
 /* The format that the path's extension stands for, and PNG if there is none. */

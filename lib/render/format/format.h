@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "render/sequence.h"
+#include "scene/scene.h"
 
 #include <tessera/destination.h>
 
@@ -25,8 +26,17 @@ typedef struct tsr_format_info {
     void (*release_scratch)(void *scratch);
 } tsr_format_info;
 
-extern const tsr_format_info tsr_png_format, tsr_raw_format;
+extern const tsr_format_info tsr_png_format, tsr_raw_format, tsr_apng_format, tsr_gif_format, tsr_y4m_format,
+    tsr_sheet_format;
 
 const tsr_format_info *tsr_format_info_of(tsr_format format);
+
+#define TSR_LITERAL_BYTES(text)                                                                              \
+    { (const uint8_t *)(text), sizeof(text) - 1 }
+
+/* Whether any frame may have a pixel that is not opaque. */
+static inline bool tsr_job_has_alpha(const tsr_job *job) {
+    return job->scene->output.background[3] < 1;
+}
 
 #endif
