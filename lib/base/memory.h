@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define TSR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -21,6 +22,11 @@ void tsr_free(void *block);
 /* Makes the array whose pointer is at `items_address` hold at least `needed` items, keeping its
  * contents and at least doubling it when it moves. On failure the array is as it was. */
 bool tsr_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
+
+/* For telling that work need not be done again: unlike ==, it tells -0 from 0, and finds a NaN unchanged. */
+static inline bool tsr_same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
 
 /* A growing array. Zeroed, it is empty; its owner passes `items` to tsr_free(). */
 #define TSR_LIST(type)                                                                                       \

@@ -85,6 +85,14 @@ static bool lay_out(tsr_clusters *clusters, const tsr_geometry *geometry) {
     return clusters->coordinates != NULL;
 }
 
+void tsr_clusters_fit(tsr_clusters *clusters, const tsr_bounds *bounds) {
+    tsr_bvh_fit(&clusters->bvh, bounds);
+    const tsr_bounds *all = &clusters->bvh.nodes.items[0].bounds;
+    clusters->box = (tsr_box){tsr_v3_from_floats(all->min), tsr_v3_from_floats(all->max)};
+    const tsr_vec3 size = tsr_v3_sub(clusters->box.max, clusters->box.min);
+    clusters->flat = size.x == 0 || size.y == 0 || size.z == 0;
+}
+
 static bool fill(tsr_clusters *clusters, const tsr_geometry *geometry) {
     const size_t count = tsr_bvh_leaf_count(&clusters->bvh);
     tsr_bounds *bounds = tsr_alloc(count, sizeof *bounds);
@@ -92,10 +100,8 @@ static bool fill(tsr_clusters *clusters, const tsr_geometry *geometry) {
 #pragma omp taskloop grainsize(CLUSTERS_PER_TASK)
     for (size_t cluster = 0; cluster < count; cluster++)
         bounds[cluster] = copy_positions(clusters, geometry, cluster);
-    tsr_bvh_fit(&clusters->bvh, bounds);
+    tsr_clusters_fit(clusters, bounds);
     tsr_free(bounds);
-    const tsr_bounds *all = &clusters->bvh.nodes.items[0].bounds;
-    clusters->box = (tsr_box){tsr_v3_from_floats(all->min), tsr_v3_from_floats(all->max)};
     return true;
 }
 
@@ -148,8 +154,6 @@ tsr_clusters *tsr_clusters_build(const tsr_geometry *geometry) {
         tsr_clusters_free(clusters);
         return NULL;
     }
-    const tsr_vec3 size = tsr_v3_sub(clusters->box.max, clusters->box.min);
-    clusters->flat = size.x == 0 || size.y == 0 || size.z == 0;
     clusters->convex = is_convex(clusters, geometry);
     return clusters;
 }

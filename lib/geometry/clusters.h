@@ -9,7 +9,8 @@
 /* A multiple of every vector width, and few enough that a byte numbers each corner. */
 enum { TSR_CLUSTER_PRIMITIVES = 80, TSR_CLUSTER_VERTICES = 3 * TSR_CLUSTER_PRIMITIVES };
 
-/* A vector may read past the end of `corners` and `coordinates`. */
+/* A vector may read past the end of `corners` and `coordinates`. Whatever depends on the positions has to
+ * follow them in refit.c too. */
 typedef struct tsr_clusters {
     tsr_bvh bvh;             /* its leaves are the clusters, and its items the geometry's primitives */
     uint8_t *corners[3];     /* each beside bvh.items: a vertex, counted within the cluster */
@@ -23,6 +24,9 @@ typedef struct tsr_clusters {
 /* For a geometry with at least one primitive; NULL when memory runs out. Inside an OpenMP parallel
  * region, idle threads help. */
 tsr_clusters *tsr_clusters_build(const tsr_geometry *geometry);
+
+/* Sets the tree's boxes, `box` and `flat` from the bounds of each cluster. */
+void tsr_clusters_fit(tsr_clusters *clusters, const tsr_bounds *bounds);
 
 /* Accepts NULL. */
 void tsr_clusters_free(tsr_clusters *clusters);

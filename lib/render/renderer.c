@@ -14,7 +14,10 @@ tsr_renderer *tsr_renderer_create(const tsr_scene *scene, const tsr_render_optio
     if (!workers) return NULL;
     tsr_renderer *renderer = tsr_alloc(1, sizeof *renderer);
     if (renderer) {
-        *renderer = (tsr_renderer){.scene = scene, .threads = options->threads, .workers = workers};
+        *renderer = (tsr_renderer){.scene = scene,
+                                   .threads = options->threads,
+                                   .workers = workers,
+                                   .pose = {.threads = options->threads}};
     } else {
         tsr_workers_free(workers);
         tsr_error_set(err, TSR_ERR_MEMORY, "out of memory");

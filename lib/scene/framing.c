@@ -41,7 +41,9 @@ static void touch_draws(framing *fit, const tsr_pose *pose, const tsr_affine *or
 
 static bool measure(framing *fit, const tsr_scene *scene, tsr_pose *pose, tsr_error *err) {
     const tsr_animation *animation = &scene->animation;
-    const int poses = animation->turntable.degrees != 0 ? TSR_MIN(animation->frames, MOST_POSES) : 1;
+    const int poses = animation->turntable.degrees != 0 || animation->moves_meshes
+                          ? TSR_MIN(animation->frames, MOST_POSES)
+                          : 1;
     for (int side = 0; side < SIDES; side++)
         fit->reach[side] = -INFINITY;
     for (int i = 0; i < poses; i++) {

@@ -18,12 +18,19 @@ static const tsr_material FALLBACK = {
     .line_width = 1.5f,
     .point_size = 3,
     .maps = {[0 ... TSR_MAP_COUNT - 1] = NO_MAP},
+    .uv_scale = {1, 1},
 };
 
 tsr_material tsr_material_defaults(void) {
     tsr_material material = FALLBACK;
     material.color[0] = material.color[1] = material.color[2] = 1;
     return material;
+}
+
+void tsr_material_place_maps(tsr_material *material) {
+    for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
+        for (int axis = 0; axis < 2; axis++)
+            material->maps[slot].uv_transform[axis][axis] = material->uv_scale[axis];
 }
 
 const tsr_material *tsr_material_fallback(void) {

@@ -1,10 +1,13 @@
 library_sources += files(
+  'bodies.c',
   'curve.c',
+  'draws.c',
   'framing.c',
   'graph.c',
   'material.c',
   'missing.c',
   'node_path.c',
+  'places.c',
   'pose.c',
   'prepare.c',
   'rotation.c',

@@ -3,9 +3,6 @@
 #include "base/maths.h"
 #include "geometry/clusters.h"
 
-/* Beyond this, squares of distances are no longer safe in a float. */
-static const double LARGEST_COORDINATE = 1e18;
-
 /* In the camera's space: a key light from the upper left, a fill from the right and a rim from behind. */
 static const struct {
     tsr_light_type type;
@@ -18,78 +15,13 @@ static const struct {
     {TSR_LIGHT_DIRECTIONAL, 0.3f, {{-0.45, -0.5, 0.75}}},
 };
 
-static double turntable_degrees(const tsr_animation *animation, int frame) {
-    return animation->turntable.degrees * frame / animation->frames;
-}
-
-static tsr_affine turn_about_y(double degrees) {
-    return tsr_affine_from_angles(tsr_v3(0, degrees, 0));
-}
-
-tsr_affine tsr_camera_orbit(const tsr_animation *animation, int frame) {
-    return turn_about_y(animation->turntable.node == TSR_NONE ? -turntable_degrees(animation, frame) : 0);
-}
-
-/* Y is the outermost of a node's angles, so adding to it is a turn between T and the rest. */
-static tsr_affine local_matrix(const tsr_scene *scene, int node, int frame) {
-    const tsr_affine still = tsr_transform_matrix(&scene->graph.nodes.items[node].transform);
-    if (node != scene->animation.turntable.node) return still;
-    const tsr_affine turn = turn_about_y(turntable_degrees(&scene->animation, frame));
-    tsr_affine turned = tsr_affine_multiply(&turn, &still);
-    for (int row = 0; row < 3; row++)
-        turned.m[row][3] = still.m[row][3];
-    return turned;
-}
-
-static bool is_within_range(const tsr_box *box, const tsr_affine *to_world) {
-    for (int axis = 0; axis < 3; axis++)
-        if (!(fabs(box->min.at[axis]) + fabs(box->max.at[axis]) < 2 * LARGEST_COORDINATE) ||
-            !isfinite(tsr_v3_length(tsr_affine_row(to_world, axis))))
-            return false;
-    return true;
-}
-
-static bool add_draws(tsr_pose *pose, const tsr_node *node, int index, tsr_error *err) {
-    for (size_t i = 0; i < node->mesh->part_count; i++) {
-        const tsr_part *part = &node->mesh->parts[i];
-        if (!part->geometry->clusters) continue;
-        const tsr_material *material = node->material ? node->material : part->material;
-        tsr_draw draw = {pose->node_to_world.items[index], part->geometry,
-                         material ? material : tsr_material_fallback(), index};
-        const tsr_vec3 origin = tsr_affine_point(&draw.to_world, part->geometry->origin);
-        for (int row = 0; row < 3; row++)
-            draw.to_world.m[row][3] = origin.at[row];
-        const tsr_box box = tsr_box_transform(&part->geometry->clusters->box, &draw.to_world);
-        if (!is_within_range(&box, &draw.to_world))
-            return tsr_fail(err, TSR_ERR_LIMIT, "mesh \"%s\" is placed more than %g units from the origin",
-                            node->mesh->name, LARGEST_COORDINATE);
-        tsr_box_add_box(&pose->box, &box);
-        if (!TSR_LIST_PUSH(&pose->draws, draw)) return tsr_fail_memory(err);
-    }
-    return true;
-}
-
-bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error *err) {
-    const size_t count = scene->graph.nodes.count;
-    const bool is_posed = pose->revision && pose->node_to_world.count == count;
-    if (is_posed && scene->animation.turntable.node == TSR_NONE) return true;
-    if (!TSR_LIST_RESERVE(&pose->node_to_world, count)) return tsr_fail_memory(err);
-    pose->revision++;
-    pose->draws.count = pose->node_to_world.count = 0;
-    pose->box = tsr_box_empty();
-    tsr_affine *to_world = pose->node_to_world.items;
-    for (int i = 0; i < (int)count; i++) {
-        const tsr_node *node = &scene->graph.nodes.items[i];
-        const tsr_affine local = local_matrix(scene, i, frame);
-        to_world[i] = node->parent == TSR_NONE ? local : tsr_affine_multiply(&to_world[node->parent], &local);
-        if (node->mesh && !add_draws(pose, node, i, err)) return false;
-    }
-    pose->node_to_world.count = count;
-    return true;
+tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame) {
+    const bool circles = animation->turntable.node == TSR_NONE;
+    return tsr_affine_from_angles(tsr_v3(0, circles ? -tsr_turntable_degrees(animation, frame) : 0, 0));
 }
 
 static tsr_affine space_of(const tsr_pose *pose, int node) {
-    return node == TSR_NONE ? tsr_affine_identity() : pose->node_to_world.items[node];
+    return node == TSR_NONE ? tsr_affine_identity() : pose->places.to_world[node];
 }
 
 tsr_affine tsr_look_along(tsr_vec3 position, tsr_vec3 forward, tsr_vec3 up) {
@@ -105,8 +37,10 @@ tsr_affine tsr_look_along(tsr_vec3 position, tsr_vec3 forward, tsr_vec3 up) {
     return tsr_affine_from_columns(right, tsr_v3_cross(right, forward), tsr_v3_scale(forward, -1), position);
 }
 
-static bool place_camera(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error *err) {
-    const tsr_camera *camera = &scene->view;
+static bool place_camera(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
+    tsr_camera *camera = &pose->camera;
+    *camera = scene->view;
+    tsr_tracks_apply(camera->tracks, tsr_animation_seconds(&scene->animation, frame), camera);
     const tsr_affine space = space_of(pose, camera->node);
     tsr_vec3 forward = tsr_v3_sub(camera->target, camera->position), up = camera->up;
     tsr_vec3 target = tsr_affine_point(&space, camera->target);
@@ -118,9 +52,8 @@ static bool place_camera(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_
     }
     forward = tsr_affine_direction(&space, forward);
     const tsr_vec3 arm = tsr_v3_sub(tsr_affine_point(&space, camera->position), target);
-    pose->camera = *camera;
     pose->eye_distance = tsr_v3_length(arm);
-    if (!(tsr_v3_length(forward) > 0 && pose->eye_distance < 100 * LARGEST_COORDINATE))
+    if (!(tsr_v3_length(forward) > 0 && pose->eye_distance < 100 * TSR_LARGEST_COORDINATE))
         return tsr_fail(err, TSR_ERR_INVALID, "camera \"%s\" has no direction to look in, or is too far away",
                         camera->name);
     const tsr_affine around_target = tsr_look_along(arm, forward, tsr_affine_direction(&space, up));
@@ -128,6 +61,10 @@ static bool place_camera(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_
     pose->eye = tsr_affine_multiply(&orbit, &around_target);
     for (int row = 0; row < 3; row++)
         pose->eye.m[row][3] += target.at[row];
+    pose->surroundings = scene->animation.turntable.spins_subject ? orbit : tsr_affine_identity();
+    const tsr_vec3 shift = tsr_v3_sub(target, tsr_affine_direction(&pose->surroundings, target));
+    for (int row = 0; row < 3; row++)
+        pose->surroundings.m[row][3] = shift.at[row];
     return true;
 }
 
@@ -138,12 +75,17 @@ static bool add_light(tsr_pose *pose, tsr_light light, const tsr_affine *space) 
     return TSR_LIST_PUSH(&pose->lights, light);
 }
 
-static bool place_lights(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
+static bool place_lights(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
     pose->lights.count = 0;
     for (size_t i = 0; i < scene->graph.lights.count; i++) {
-        const tsr_light *light = &scene->graph.lights.items[i];
-        const tsr_affine space = space_of(pose, light->node);
-        if (!add_light(pose, *light, &space)) return tsr_fail_memory(err);
+        tsr_light light = scene->graph.lights.items[i];
+        tsr_tracks_apply(light.tracks, tsr_animation_seconds(&scene->animation, frame), &light);
+        if (light.node != TSR_NONE && !pose->places.is_shown[light.node]) {
+            light.intensity = 0;
+            light.shadow_size = 0;
+        }
+        const tsr_affine space = light.node == TSR_NONE ? pose->surroundings : space_of(pose, light.node);
+        if (!add_light(pose, light, &space)) return tsr_fail_memory(err);
     }
     for (size_t i = 0; scene->studio_lights && i < TSR_COUNT_OF(STUDIO); i++) {
         tsr_light light = tsr_light_defaults();
@@ -155,16 +97,9 @@ static bool place_lights(tsr_pose *pose, const tsr_scene *scene, tsr_error *err)
     return true;
 }
 
-bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error *err) {
+bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
     return tsr_pose_draws(pose, scene, frame, err) && place_camera(pose, scene, frame, err) &&
-           place_lights(pose, scene, err);
-}
-
-void tsr_pose_free(tsr_pose *pose) {
-    tsr_free(pose->draws.items);
-    tsr_free(pose->lights.items);
-    tsr_free(pose->node_to_world.items);
-    *pose = (tsr_pose){0};
+           place_lights(pose, scene, frame, err);
 }
 
 bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box) {

@@ -2,7 +2,10 @@
 #ifndef TSR_SCENE_POSE_H
 #define TSR_SCENE_POSE_H
 
-#include "scene/scene.h"
+#include "scene/places.h"
+
+/* Beyond this, squares of distances are no longer safe in a float. */
+#define TSR_LARGEST_COORDINATE 1e18
 
 /* One geometry in one place. It is never empty, and its clusters are built. */
 typedef struct tsr_draw {
@@ -15,22 +18,27 @@ typedef struct tsr_draw {
 /* Zeroed, a pose is empty. It points into its scene, and serves that scene only. */
 typedef struct tsr_pose {
     TSR_LIST(tsr_draw) draws;   /* in the order of the scene */
-    TSR_LIST(tsr_light) lights; /* in world space, with unit directions */
+    TSR_LIST(tsr_light) lights; /* in world space, with unit directions; as many in every frame */
     tsr_box box;                /* around the draws' boxes */
-    uint64_t revision;          /* rises whenever the draws change; 0 until first posed */
+    uint64_t revision;          /* rises when a draw changes, other than in colour; 0 until first posed */
 
     tsr_camera camera;   /* for its lens */
     tsr_affine eye;      /* the camera's right, up and back, of unit length, and its position */
     double eye_distance; /* to its target, or to the middle of the scene */
 
-    TSR_LIST(tsr_affine) node_to_world;
+    /* Turns the lights that are on no node. To spin the subject, they circle it with the camera. */
+    tsr_affine surroundings;
+
+    int threads; /* that posing may use, set by the owner; 0 counts as 1 */
+    tsr_places places;
+    struct tsr_motion *motion; /* bent meshes, changed materials, and which draws can move */
 } tsr_pose;
 
-/* Places the draws alone, as framing needs before there is a camera. */
-bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error *err);
+/* Places the draws alone, as framing needs before there is a camera. A frame may be fractional. */
+bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err);
 
 /* Places the draws, the camera and the lights. What stands still is not worked out again. */
-bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, int frame, tsr_error *err);
+bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err);
 
 void tsr_pose_free(tsr_pose *pose);
 
@@ -60,7 +68,7 @@ bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box);
 double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least);
 
 /* The turn about +Y that a turntable gives the camera at this frame. */
-tsr_affine tsr_camera_orbit(const tsr_animation *animation, int frame);
+tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame);
 
 /* An eye as tsr_pose has it. Looking along `up`, the top of the picture is the far side: -Z from above. */
 tsr_affine tsr_look_along(tsr_vec3 position, tsr_vec3 forward, tsr_vec3 up);

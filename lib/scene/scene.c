@@ -12,7 +12,7 @@ tsr_output tsr_output_defaults(void) {
 }
 
 tsr_animation tsr_animation_defaults(void) {
-    return (tsr_animation){.frames = 1, .fps = 30, .turntable = {.node = TSR_NONE}};
+    return (tsr_animation){.frames = 1, .fps = 30, .turntable = {.node = TSR_NONE}, .moment = NAN};
 }
 
 tsr_scene *tsr_scene_create(void) {
@@ -49,6 +49,7 @@ void tsr_scene_free(tsr_scene *scene) {
     tsr_free(scene->models.items);
     tsr_graph_free(&scene->graph);
     tsr_free(scene->files.items);
+    tsr_free(scene->tracked_materials.items);
     tsr_warnings_free(&scene->warnings);
     tsr_arena_free(&scene->arena);
     tsr_free(scene);

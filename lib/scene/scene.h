@@ -27,15 +27,26 @@ typedef struct tsr_output {
 } tsr_output;
 
 typedef struct tsr_turntable {
-    double degrees; /* over all the frames; 0 for no turntable */
-    int node;       /* TSR_NONE circles the camera instead */
+    double degrees;     /* over all the frames; 0 for no turntable */
+    int node;           /* TSR_NONE circles the camera instead */
+    bool spins_subject; /* with no node: the lights circle too */
 } tsr_turntable;
 
 typedef struct tsr_animation {
     int frames;
     double fps;
     tsr_turntable turntable;
+    double moment;     /* the second that every frame shows, or NAN for time to run */
+    bool moves_meshes; /* by keyframes or clips */
 } tsr_animation;
+
+static inline double tsr_animation_seconds(const tsr_animation *animation, double frame) {
+    return isnan(animation->moment) ? frame / animation->fps : animation->moment;
+}
+
+static inline double tsr_turntable_degrees(const tsr_animation *animation, double frame) {
+    return animation->turntable.degrees * frame / animation->frames;
+}
 
 /* What preparing one texture or geometry allocated. */
 typedef struct tsr_prepared {
@@ -55,6 +66,7 @@ struct tsr_scene {
     bool studio_lights; /* adds the default lights, which move with the camera */
     tsr_output output;
     tsr_animation animation;
+    TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
     tsr_tolerance tolerance;
     tsr_image mask; /* the tolerance's, if it has one */
 

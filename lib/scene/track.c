@@ -19,6 +19,7 @@ void tsr_tracks_apply(const tsr_track *first, double seconds, void *object) {
         tsr_curve_sample(track->curve, track->playback ? clip_time(track->playback, seconds) : seconds,
                          track->storage == TSR_AS_DOUBLES ? field : wide);
         if (track->storage == TSR_AS_FLAG) *(bool *)field = wide[0] != 0;
+        if (track->storage == TSR_AS_INTEGER) *(int *)field = (int)floor(wide[0] + 0.5);
         for (size_t i = 0; track->storage == TSR_AS_FLOATS && i < track->curve->width; i++)
             ((float *)field)[i] = (float)wide[i];
     }

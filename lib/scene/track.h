@@ -7,7 +7,7 @@
 /* The most numbers in a field of floats. */
 enum { TSR_WIDEST_FLOAT_FIELD = 16 };
 
-typedef enum tsr_storage { TSR_AS_DOUBLES, TSR_AS_FLOATS, TSR_AS_FLAG } tsr_storage;
+typedef enum tsr_storage { TSR_AS_DOUBLES, TSR_AS_FLOATS, TSR_AS_INTEGER, TSR_AS_FLAG } tsr_storage;
 
 /* Where a model's clip is when the scene is at some second: start + speed * seconds. */
 typedef struct tsr_playback {
