@@ -22,5 +22,12 @@ add_project_arguments(
 subdir('lib')
 subdir('cmd')
 # Made here, so that it is build/tessera.
-tessera = executable('tessera', command_sources, dependencies: tessera_dependency, install: true)
+tessera = executable(
+  'tessera', command_sources,
+  dependencies: tessera_dependency,
+  link_depends: decoders,
+  build_rpath: '$ORIGIN/lib/import/gltf/decoders:' + decoder_folder,
+  install_rpath: decoder_install_folder,
+  install: true,
+)
 subdir('tests')

@@ -47,6 +47,7 @@ libtessera = static_library(
 
 tessera_dependency = declare_dependency(
   link_with: libtessera,
+  link_args: decoder_link_args,
   include_directories: public_includes,
   dependencies: library_dependencies,
 )

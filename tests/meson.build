@@ -21,9 +21,13 @@ foreach name, source : test_programs
     executable(
       'test_' + name, source,
       include_directories: [library_includes, include_directories('.')],
-      c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
-      dependencies: [tessera_dependency, cmocka],
+      c_args: [
+        '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+        '-DHAS_DRACO=@0@'.format(has_draco.to_int()),
+      ],
+      dependencies: [tessera_dependency, cmocka, meshoptimizer],
       link_with: test_support,
+      build_rpath: decoder_folder,
     ),
     depends: tessera,
     timeout: 300,

@@ -7,6 +7,7 @@ library_sources += files(
   'linear.c',
   'maths.c',
   'memory.c',
+  'module.c',
   'names.c',
   'tolerance.c',
   'warnings.c',

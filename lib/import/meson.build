@@ -6,11 +6,14 @@ library_sources += files(
   'gltf/buffer.c',
   'gltf/choice.c',
   'gltf/document.c',
+  'gltf/draco.c',
+  'gltf/extensions.c',
   'gltf/gltf.c',
   'gltf/instances.c',
   'gltf/light.c',
   'gltf/material.c',
   'gltf/mesh.c',
+  'gltf/meshopt.c',
   'gltf/modes.c',
   'gltf/nodes.c',
   'gltf/rig.c',
@@ -27,4 +30,5 @@ library_sources += files(
   'source.c',
   'text.c',
 )
+subdir('gltf/decoders')
 subdir('scene')

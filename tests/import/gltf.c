@@ -226,7 +226,7 @@ static void mistakes_are_named_and_placed(void **state) {
 static void what_cannot_be_read_is_refused_by_name(void **state) {
     (void)state;
     assert_refused(file_of("'extensionsRequired': ['KHR_materials_unlit', 'EXT_made_up']"),
-                   TSR_ERR_UNSUPPORTED, "extensionsRequired[1]: the extension EXT_made_up is not supported");
+                   TSR_ERR_UNSUPPORTED, "extensionsRequired: the extension EXT_made_up is not supported");
     assert_refused(file_of(MESH(ACCESSOR(VEC3, 5126, 99999999, "'name': ''"), PRIMITIVE(""))), TSR_ERR_LIMIT,
                    "accessors[0]: it has 99999999 elements");
     assert_refused(file_with("'asset': {'version': '1.0'}", "'nodes': {}"), TSR_ERR_UNSUPPORTED,

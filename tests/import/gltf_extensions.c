@@ -21,7 +21,7 @@ static void lights_are_converted_to_our_units(void **state) {
     assert_floats(sun->direction.at, 0, 0, -1);
     assert_near(sun->intensity, 2, 1e-6);
     assert_refused(file_of("'nodes': [" LIT_NODE(0) "]," LIGHTS("{'type': 'area'}")), TSR_ERR_INVALID,
-                   "KHR_lights_punctual.lights[0].type: expected a type of directional, point or spot");
+                   "KHR_lights_punctual.lights[0].type: expected directional, point or spot");
 }
 
 #define INSTANCED(accessor, attributes)                                                                      \

@@ -1,5 +1,6 @@
 test_programs += {
   'gltf': files('gltf.c'),
+  'gltf_compression': files('gltf_compression.c'),
   'gltf_extensions': files('gltf_extensions.c'),
   'json': files('json.c'),
   'ply': files('ply.c'),

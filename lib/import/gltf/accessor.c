@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "glTF's numbers are copied as they are");
+
 static const gltf_component COMPONENTS[] = {
     {5120, 1, GLTF_SIGNED},   {5121, 1, GLTF_UNSIGNED}, {5122, 2, GLTF_SIGNED},
     {5123, 2, GLTF_UNSIGNED}, {5125, 4, GLTF_UNSIGNED}, {5126, 4, GLTF_FLOAT},
@@ -132,6 +134,17 @@ bool tsr_gltf_accessor(const gltf_document *document, const cJSON *object, const
     return true;
 }
 
+gltf_accessor tsr_gltf_wrap_array(const cJSON *json, const void *array, uint32_t count, size_t width,
+                                  gltf_number kind) {
+    const gltf_component component = {kind == GLTF_FLOAT ? GLTF_FLOAT_CODE : GLTF_UINT32_CODE, 4, kind};
+    return (gltf_accessor){.json = json,
+                           .count = count,
+                           .width = width,
+                           .component = component,
+                           .data = array,
+                           .stride = width * component.size};
+}
+
 static inline const uint8_t *find_element(const gltf_accessor *accessor, uint32_t element) {
     for (size_t low = 0, high = accessor->sparse_count; low < high;) {
         const size_t middle = (low + high) / 2;
@@ -173,8 +186,8 @@ static inline void pick_floats(const uint8_t *data, size_t stride, const uint32_
 
 void tsr_gltf_read_floats(const gltf_accessor *accessor, const uint32_t *picks, size_t count, size_t width,
                           float *out) {
-    const bool is_as_stored = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !accessor->sparse_count &&
-                              accessor->component.kind == GLTF_FLOAT && accessor->width == width;
+    const bool is_as_stored =
+        !accessor->sparse_count && accessor->component.kind == GLTF_FLOAT && accessor->width == width;
     switch (is_as_stored ? width : 0) {
     case 2: pick_floats(accessor->data, accessor->stride, picks, count, 2, out); return;
     case 3: pick_floats(accessor->data, accessor->stride, picks, count, 3, out); return;

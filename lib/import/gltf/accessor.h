@@ -4,10 +4,14 @@
 
 #include "import/gltf/document.h"
 
+enum { GLTF_UINT32_CODE = 5125, GLTF_FLOAT_CODE };
+
+typedef enum gltf_number { GLTF_SIGNED, GLTF_UNSIGNED, GLTF_FLOAT } gltf_number;
+
 typedef struct gltf_component {
     size_t code; /* componentType */
     size_t size;
-    enum { GLTF_SIGNED, GLTF_UNSIGNED, GLTF_FLOAT } kind;
+    gltf_number kind;
 } gltf_component;
 
 /* Every element lies inside its view. */
@@ -30,6 +34,10 @@ typedef struct gltf_accessor {
  * alone where the member is absent. */
 bool tsr_gltf_accessor(const gltf_document *document, const cJSON *object, const char *key,
                        gltf_accessor **accessor);
+
+/* An accessor of an array of floats, or of uint32_t, that the caller keeps. Messages blame `json`. */
+gltf_accessor tsr_gltf_wrap_array(const cJSON *json, const void *array, uint32_t count, size_t width,
+                                  gltf_number kind);
 
 /* Reads the elements `picks`, each below accessor->count, as `width` floats each. Components that
  * the accessor lacks are 1. */

@@ -1,5 +1,7 @@
 #include "import/gltf/buffer.h"
 
+#include "import/gltf/meshopt.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -93,16 +95,13 @@ static bool read_buffer(const gltf_document *document, gltf_object *object) {
     return true;
 }
 
-static bool read_view(const gltf_document *document, gltf_object *object) {
-    const cJSON *json = object->json;
-    gltf_view *view = tsr_arena_alloc(document->source->scratch, 1, sizeof *view);
-    if (!view) return gltf_fail_memory(document);
+/* Follows the members buffer, byteOffset and byteLength. */
+static bool find_range(const gltf_document *document, const cJSON *json, tsr_bytes *bytes) {
     gltf_object *buffer = NULL;
     size_t offset = 0, length = 0;
     if (!tsr_gltf_link(document, json, "buffer", GLTF_BUFFERS, &buffer) ||
         !tsr_gltf_size(document, json, "byteOffset", &offset) ||
         !tsr_gltf_size(document, json, "byteLength", &length) ||
-        !tsr_gltf_size(document, json, "byteStride", &view->stride) ||
         !tsr_gltf_require(document, json, "byteLength"))
         return false;
     if (!buffer) return gltf_fail_missing(document, json, "buffer");
@@ -111,7 +110,19 @@ static bool read_view(const gltf_document *document, gltf_object *object) {
     if (offset + length > whole->size)
         return gltf_invalid(document, json, "it ends at byte %zu, but buffers[%zu] has only %zu",
                             offset + length, buffer->index, whole->size);
-    view->bytes = (tsr_bytes){whole->data + offset, length};
+    *bytes = (tsr_bytes){whole->data + offset, length};
+    return true;
+}
+
+static bool read_view(const gltf_document *document, gltf_object *object) {
+    const cJSON *json = object->json, *meshopt = NULL;
+    gltf_view *view = tsr_arena_alloc(document->source->scratch, 1, sizeof *view);
+    if (!view) return gltf_fail_memory(document);
+    if (!tsr_gltf_size(document, json, "byteStride", &view->stride) ||
+        !tsr_gltf_extension(document, json, "EXT_meshopt_compression", &meshopt) ||
+        !find_range(document, meshopt ? meshopt : json, &view->bytes) ||
+        (meshopt && !tsr_gltf_decode_meshopt(document, meshopt, view->bytes, &view->bytes)))
+        return false;
     object->made = view;
     return true;
 }

@@ -98,6 +98,19 @@ bool tsr_gltf_text(const gltf_document *document, const cJSON *object, const cha
     return true;
 }
 
+bool tsr_gltf_keyword(const gltf_document *document, const cJSON *object, const char *key,
+                      const char *const *words, size_t *value) {
+    const char *text = NULL;
+    if (!tsr_gltf_text(document, object, key, &text)) return false;
+    if (!text) return true;
+    for (*value = 0; words[*value]; ++*value)
+        if (!strcmp(text, words[*value])) return true;
+    char list[128] = "";
+    for (size_t i = 0, used = 0; words[i]; i++, used = strlen(list))
+        snprintf(list + used, sizeof list - used, "%s%s", !i ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    return gltf_invalid(document, tsr_gltf_at(object, key), "expected %s", list);
+}
+
 static bool to_size(const gltf_document *document, const cJSON *json, size_t *value) {
     const double number = cJSON_IsNumber(json) ? json->valuedouble : -1;
     if (!(number >= 0 && number < 0x1p53) || number != floor(number))

@@ -45,9 +45,10 @@ typedef struct gltf_document {
     tsr_bytes binary_chunk; /* NULL data for none */
     gltf_table tables[GLTF_KIND_COUNT];
 
-    gltf_object *variant;         /* the chosen one, or NULL */
-    gltf_object default_material; /* has no JSON */
-    uint32_t *vertex_numbers;     /* all 0 between primitives; see mesh.c */
+    struct gltf_draco_stream *draco_streams; /* one for each buffer view, once any is needed */
+    gltf_object *variant;                    /* the chosen one, or NULL */
+    gltf_object default_material;            /* has no JSON */
+    uint32_t *vertex_numbers;                /* all 0 between primitives; see mesh.c */
     size_t vertex_number_count;
     size_t motion_bytes; /* see motion.h */
 } gltf_document;
@@ -75,6 +76,9 @@ bool tsr_gltf_array(const gltf_document *document, const cJSON *object, const ch
 bool tsr_gltf_bool(const gltf_document *document, const cJSON *object, const char *key, bool *value);
 /* The text lives as long as the document. */
 bool tsr_gltf_text(const gltf_document *document, const cJSON *object, const char *key, const char **value);
+/* One of `words`, which end in NULL, as its place among them. */
+bool tsr_gltf_keyword(const gltf_document *document, const cJSON *object, const char *key,
+                      const char *const *words, size_t *value);
 /* A whole number from 0 up. */
 bool tsr_gltf_size(const gltf_document *document, const cJSON *object, const char *key, size_t *value);
 /* One number if `count` is 1, else an array of up to 16. Each fits a float. */

@@ -1,18 +1,14 @@
 #include "import/gltf/gltf.h"
 
 #include "import/gltf/buffer.h"
+#include "import/gltf/draco.h"
+#include "import/gltf/extensions.h"
 #include "import/gltf/motion.h"
 #include "import/gltf/objects.h"
 
 #include <string.h>
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
-
-static const char *const EXTENSIONS[] = {
-    "EXT_mesh_gpu_instancing",         "EXT_texture_webp",      "KHR_lights_punctual",
-    "KHR_materials_emissive_strength", "KHR_materials_unlit",   "KHR_materials_variants",
-    "KHR_mesh_quantization",           "KHR_texture_transform",
-};
 
 /* Finds the JSON and the binary chunk of a GLB file. Chunks of other types are skipped. */
 static bool unpack_glb(gltf_document *document, tsr_bytes file, tsr_bytes *json) {
@@ -54,34 +50,17 @@ static bool check_version(const gltf_document *document) {
                      is_two ? least : version);
 }
 
-static bool is_supported(const char *extension) {
-    for (size_t i = 0; i < TSR_COUNT_OF(EXTENSIONS); i++)
-        if (!strcmp(extension, EXTENSIONS[i])) return true;
-    return false;
-}
-
-static bool check_extensions(const gltf_document *document) {
-    const cJSON *required = NULL, *name;
-    if (!tsr_gltf_array(document, document->root, "extensionsRequired", &required)) return false;
-    cJSON_ArrayForEach(name, required) {
-        if (!cJSON_IsString(name)) return gltf_invalid(document, name, "expected a string");
-        if (!is_supported(name->valuestring))
-            return gltf_fail(document, name, TSR_ERR_UNSUPPORTED, "the extension %.100s is not supported",
-                             name->valuestring);
-    }
-    return true;
-}
-
 bool tsr_gltf_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
     gltf_document document = {.source = source, .model = model, .err = err};
     tsr_bytes json = source->contents;
     if (json.size >= 4 && !memcmp(json.data, "glTF", 4) && !unpack_glb(&document, source->contents, &json))
         return false;
     document.root = tsr_json_parse(json, source->path, TSR_JSON_PLAIN, err);
-    const bool ok = document.root && check_version(&document) && check_extensions(&document) &&
+    const bool ok = document.root && check_version(&document) && tsr_gltf_check_extensions(&document) &&
                     tsr_gltf_index(&document) && tsr_gltf_add_scene(&document) &&
                     tsr_gltf_add_skins(&document) && tsr_gltf_add_clips(&document);
     cJSON_Delete(document.root);
+    tsr_gltf_free_draco(&document);
     tsr_free(document.vertex_numbers);
     return ok;
 }

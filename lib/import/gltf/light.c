@@ -3,18 +3,13 @@
 #include "base/maths.h"
 #include "import/gltf/objects.h"
 
-#include <string.h>
-
 static bool read_type(const gltf_document *document, const cJSON *json, tsr_light *light) {
-    static const char *const TYPES[] = {
-        [TSR_LIGHT_DIRECTIONAL] = "directional", [TSR_LIGHT_POINT] = "point", [TSR_LIGHT_SPOT] = "spot"};
-    const char *type = "";
-    if (!tsr_gltf_text(document, json, "type", &type)) return false;
-    for (size_t i = TSR_LIGHT_DIRECTIONAL; i < TSR_COUNT_OF(TYPES); i++) {
-        light->type = (tsr_light_type)i;
-        if (!strcmp(type, TYPES[i])) return true;
-    }
-    return gltf_invalid(document, tsr_gltf_at(json, "type"), "expected a type of directional, point or spot");
+    static const char *const WORDS[] = {"directional", "point", "spot", NULL};
+    static const tsr_light_type TYPES[] = {TSR_LIGHT_DIRECTIONAL, TSR_LIGHT_POINT, TSR_LIGHT_SPOT};
+    size_t word = 0;
+    if (!tsr_gltf_keyword(document, json, "type", WORDS, &word)) return false;
+    light->type = TYPES[word];
+    return tsr_gltf_require(document, json, "type");
 }
 
 static bool read_cone(const gltf_document *document, const cJSON *json, tsr_light *light) {

@@ -43,16 +43,11 @@ static bool read_map(const gltf_document *document, const cJSON *owner, const ch
 
 static bool read_alpha(const gltf_document *document, const cJSON *json, tsr_material *material) {
     static const char *const MODES[] = {
-        [TSR_ALPHA_OPAQUE] = "OPAQUE", [TSR_ALPHA_MASK] = "MASK", [TSR_ALPHA_BLEND] = "BLEND"};
-    const char *mode = MODES[TSR_ALPHA_OPAQUE];
-    if (!tsr_gltf_text(document, json, "alphaMode", &mode) ||
-        !tsr_gltf_floats(document, json, "alphaCutoff", 1, &material->alpha_cutoff))
-        return false;
-    for (size_t i = 0; i < TSR_COUNT_OF(MODES); i++) {
-        material->alpha_mode = (tsr_alpha_mode)i;
-        if (!strcmp(mode, MODES[i])) return true;
-    }
-    return gltf_invalid(document, tsr_gltf_at(json, "alphaMode"), "expected OPAQUE, MASK or BLEND");
+        [TSR_ALPHA_OPAQUE] = "OPAQUE", [TSR_ALPHA_MASK] = "MASK", [TSR_ALPHA_BLEND] = "BLEND", NULL};
+    size_t mode = TSR_ALPHA_OPAQUE;
+    if (!tsr_gltf_keyword(document, json, "alphaMode", MODES, &mode)) return false;
+    material->alpha_mode = (tsr_alpha_mode)mode;
+    return tsr_gltf_floats(document, json, "alphaCutoff", 1, &material->alpha_cutoff);
 }
 
 static bool read_base_color(const gltf_document *document, const cJSON *pbr, tsr_material *material) {

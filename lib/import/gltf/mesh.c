@@ -1,5 +1,6 @@
 #include "base/limit.h"
 #include "import/gltf/accessor.h"
+#include "import/gltf/draco.h"
 #include "import/gltf/modes.h"
 #include "import/gltf/motion.h"
 #include "import/gltf/objects.h"
@@ -54,7 +55,7 @@ static bool read_attributes(const gltf_document *document, const cJSON *json, co
     return true;
 }
 
-static bool read_recipe(const gltf_document *document, const cJSON *json, const gltf_material *material,
+static bool read_recipe(gltf_document *document, const cJSON *json, const gltf_material *material,
                         recipe *out) {
     const cJSON *attributes = NULL;
     out->rigged = tsr_gltf_is_rigged(json) ? json : NULL;
@@ -63,9 +64,15 @@ static bool read_recipe(const gltf_document *document, const cJSON *json, const 
     if (!tsr_gltf_size(document, json, "mode", &out->mode) ||
         !tsr_gltf_object(document, json, "attributes", &attributes) ||
         !tsr_gltf_require(document, json, "attributes") ||
-        !read_attributes(document, attributes, material->texcoords, out->attributes) ||
-        !tsr_gltf_accessor(document, json, "indices", &out->indices))
+        !tsr_gltf_decode_draco(document, json, &out->indices) ||
+        !read_attributes(document, attributes, material->texcoords, out->attributes))
         return false;
+    if (out->indices) {
+        /* Draco gives a list, whatever was compressed. */
+        if (out->mode == GLTF_TRIANGLE_STRIP) out->mode = GLTF_TRIANGLES;
+    } else if (!tsr_gltf_accessor(document, json, "indices", &out->indices)) {
+        return false;
+    }
     if (out->mode > GLTF_TRIANGLE_FAN)
         return gltf_invalid(document, tsr_gltf_at(json, "mode"), "expected 0 to 6");
     if (out->indices && (out->indices->width != 1 || out->indices->component.kind != GLTF_UNSIGNED))
