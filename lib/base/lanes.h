@@ -15,9 +15,9 @@
  *   vi_load_bytes                    LANES unsigned bytes
  *   vi_look_up                       table[index], in an aligned table of 16
  *   vf_gather                        base[index]
+ *   vf_group                         lanes 4 * group to 4 * group + 3
  *   vf_transpose_groups              transposes four vectors within each group of four lanes
- *   vf_load_rows                     four words from each lane's address, as four vectors
- *   vi_store_as_rows                 the reverse, to LANES rows in a run
+ *   vf_load_groups                   for each group, four words from the address of its first lane
  *   vi_load_pairs                    two words from each lane's address, as two vectors
  *   vi_compress                      stores the chosen lanes together; may write a whole vector */
 #ifndef TSR_BASE_LANES_H
@@ -122,10 +122,6 @@ TSR_INLINE bool vi_all(vi mask) {
     return vi_signs(mask) == ALL_LANES;
 }
 
-TSR_INLINE quad vf_group(vf x, int group) {
-    return (quad){x[4 * group], x[4 * group + 1], x[4 * group + 2], x[4 * group + 3]};
-}
-
 /* The least lane of each of four vectors. There must be no NaN. */
 TSR_INLINE quad vf_least_of_each(const vf x[4]) {
     vf words[4];
@@ -144,6 +140,31 @@ TSR_INLINE quad_int vi_least_of_each(const vi x[4]) {
 }
 TSR_INLINE float vf_greatest(vf x) {
     return -vf_least_of_each((vf[]){-x, -x, -x, -x})[0];
+}
+
+/* Four words from each lane's address, as four vectors. */
+TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scale, vf words[4]) {
+    vf rows[4];
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] = vf_load_groups(base, index + i, scale);
+    vf_transpose_groups(rows, words);
+}
+
+/* The reverse, to LANES rows in a run. */
+TSR_INLINE void vi_store_as_rows(void *rows, const vi words[4]) {
+    vf groups[4];
+    vf_transpose_groups((vf[]){(vf)words[0], (vf)words[1], (vf)words[2], (vf)words[3]}, groups);
+    TSR_UNROLL
+    for (int row = 0; row < LANES; row++) {
+        const quad four = vf_group(groups[row % 4], row / 4);
+        memcpy((quad *)rows + row, &four, sizeof four);
+    }
+}
+
+/* Vector i gets lane i of each group in all of that group's lanes. */
+TSR_INLINE void vf_spread_lanes(vf x, vf spread[4]) {
+    vf_transpose_groups((vf[]){x, x, x, x}, spread);
 }
 
 /* vf_load_rows() when every lane has the same address. */

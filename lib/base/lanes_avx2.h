@@ -47,6 +47,10 @@ TSR_INLINE vf vf_gather(const float *base, vi index) {
     return _mm256_i32gather_ps(base, (__m256i)index, sizeof(float));
 }
 
+TSR_INLINE quad vf_group(vf x, int group) {
+    return group ? _mm256_extractf128_ps(x, 1) : _mm256_castps256_ps128(x);
+}
+
 TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
     const vf low01 = _mm256_shuffle_ps(in[0], in[1], 0x44), high01 = _mm256_shuffle_ps(in[0], in[1], 0xee);
     const vf low23 = _mm256_shuffle_ps(in[2], in[3], 0x44), high23 = _mm256_shuffle_ps(in[2], in[3], 0xee);
@@ -56,21 +60,8 @@ TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
     out[3] = _mm256_shuffle_ps(high01, high23, 0xdd);
 }
 
-TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scale, vf words[4]) {
-    vf rows[4];
-    TSR_UNROLL
-    for (int i = 0; i < 4; i++)
-        rows[i] =
-            _mm256_loadu2_m128(row_address(base, index, i + 4, scale), row_address(base, index, i, scale));
-    vf_transpose_groups(rows, words);
-}
-
-TSR_INLINE void vi_store_as_rows(void *rows, const vi words[4]) {
-    vf groups[4];
-    vf_transpose_groups((vf[]){(vf)words[0], (vf)words[1], (vf)words[2], (vf)words[3]}, groups);
-    TSR_UNROLL
-    for (int i = 0; i < 4; i++)
-        _mm256_storeu2_m128((float *)rows + 4 * (i + 4), (float *)rows + 4 * i, groups[i]);
+TSR_INLINE vf vf_load_groups(const void *base, const int32_t *index, size_t scale) {
+    return _mm256_loadu2_m128(row_address(base, index, 4, scale), row_address(base, index, 0, scale));
 }
 
 /* The pairs of lanes first, first + 1, first + 4 and first + 5. Broadcasts from memory need no shuffle unit.

@@ -44,6 +44,15 @@ TSR_INLINE vf vf_gather(const float *base, vi index) {
     return _mm512_i32gather_ps((__m512i)index, base, sizeof(float));
 }
 
+TSR_INLINE quad vf_group(vf x, int group) {
+    switch (group) {
+    case 0: return _mm512_castps512_ps128(x);
+    case 1: return _mm512_extractf32x4_ps(x, 1);
+    case 2: return _mm512_extractf32x4_ps(x, 2);
+    default: return _mm512_extractf32x4_ps(x, 3);
+    }
+}
+
 TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
     const vf low01 = _mm512_shuffle_ps(in[0], in[1], 0x44), high01 = _mm512_shuffle_ps(in[0], in[1], 0xee);
     const vf low23 = _mm512_shuffle_ps(in[2], in[3], 0x44), high23 = _mm512_shuffle_ps(in[2], in[3], 0xee);
@@ -53,28 +62,11 @@ TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
     out[3] = _mm512_shuffle_ps(high01, high23, 0xdd);
 }
 
-TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scale, vf words[4]) {
-    vf rows[4];
-    TSR_UNROLL
-    for (int i = 0; i < 4; i++) {
-        rows[i] = _mm512_castps128_ps512(_mm_loadu_ps(row_address(base, index, i, scale)));
-        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(row_address(base, index, i + 4, scale)), 1);
-        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(row_address(base, index, i + 8, scale)), 2);
-        rows[i] = _mm512_insertf32x4(rows[i], _mm_loadu_ps(row_address(base, index, i + 12, scale)), 3);
-    }
-    vf_transpose_groups(rows, words);
-}
-
-TSR_INLINE void vi_store_as_rows(void *rows, const vi words[4]) {
-    vf groups[4];
-    vf_transpose_groups((vf[]){(vf)words[0], (vf)words[1], (vf)words[2], (vf)words[3]}, groups);
-    TSR_UNROLL
-    for (int i = 0; i < 4; i++) {
-        _mm_storeu_ps((float *)rows + 4 * i, _mm512_extractf32x4_ps(groups[i], 0));
-        _mm_storeu_ps((float *)rows + 4 * (i + 4), _mm512_extractf32x4_ps(groups[i], 1));
-        _mm_storeu_ps((float *)rows + 4 * (i + 8), _mm512_extractf32x4_ps(groups[i], 2));
-        _mm_storeu_ps((float *)rows + 4 * (i + 12), _mm512_extractf32x4_ps(groups[i], 3));
-    }
+TSR_INLINE vf vf_load_groups(const void *base, const int32_t *index, size_t scale) {
+    vf rows = _mm512_castps128_ps512(_mm_loadu_ps(row_address(base, index, 0, scale)));
+    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(row_address(base, index, 4, scale)), 1);
+    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(row_address(base, index, 8, scale)), 2);
+    return _mm512_insertf32x4(rows, _mm_loadu_ps(row_address(base, index, 12, scale)), 3);
 }
 
 /* The pairs of lanes first and first + 1 in each group of four. */

@@ -60,22 +60,20 @@ TSR_INLINE vf vf_gather(const float *base, vi index) {
     return (vf){base[index[0]], base[index[1]], base[index[2]], base[index[3]]};
 }
 
+TSR_INLINE quad vf_group(vf x, int group) {
+    (void)group;
+    return x;
+}
+
 TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
     memmove(out, in, 4 * sizeof *out);
     quad_transpose(out);
 }
 
-TSR_INLINE void vf_load_rows(const void *base, const int32_t *index, size_t scale, vf words[4]) {
-    TSR_UNROLL
-    for (int lane = 0; lane < LANES; lane++)
-        memcpy(&words[lane], row_address(base, index, lane, scale), sizeof(vf));
-    quad_transpose(words);
-}
-
-TSR_INLINE void vi_store_as_rows(void *rows, const vi words[4]) {
-    quad transposed[4] = {(quad)words[0], (quad)words[1], (quad)words[2], (quad)words[3]};
-    quad_transpose(transposed);
-    memcpy(rows, transposed, sizeof transposed);
+TSR_INLINE vf vf_load_groups(const void *base, const int32_t *index, size_t scale) {
+    vf row;
+    memcpy(&row, row_address(base, index, 0, scale), sizeof row);
+    return row;
 }
 
 TSR_INLINE void vi_load_pairs(const void *base, const int32_t *index, size_t scale, vi words[2]) {

@@ -79,13 +79,21 @@ TSR_INLINE void resolve_directly(const tsr_tile_colors *colors, tsr_rect rect, i
     const int across = (rect.width + STAMP_WIDTH - 1) / STAMP_WIDTH;
     for (int y = 0; y < rect.height; y += STAMP_HEIGHT, rows += STAMP_HEIGHT * stride) {
         const int first = stamp_at(0, y);
-        straight_color straight[STAMPS_ACROSS];
-        for (int i = 0; i < across; i++)
-            if (colors->states[first + i] != STAMP_EMPTY)
-                straight[i] = straighten(resolve_stamp(colors, first + i, sample_count, &back), is_opaque);
-        for (int i = 0; i < across; i++)
-            vi_store_rows(rows + i * STAMP_WIDTH, stride,
-                          colors->states[first + i] == STAMP_EMPTY ? background : encode(straight[i]));
+        /* Each stamp's square roots are under way while the one before it is encoded. */
+        straight_color waiting = {0};
+        uint32_t spare[LANES], *waiting_at = spare;
+        size_t waiting_stride = STAMP_WIDTH;
+        for (int i = 0; i < across; i++) {
+            if (colors->states[first + i] == STAMP_EMPTY) {
+                vi_store_rows(rows + i * STAMP_WIDTH, stride, background);
+                continue;
+            }
+            const straight_color next =
+                straighten(resolve_stamp(colors, first + i, sample_count, &back), is_opaque);
+            vi_store_rows(waiting_at, waiting_stride, encode(waiting));
+            waiting = next, waiting_at = rows + i * STAMP_WIDTH, waiting_stride = stride;
+        }
+        vi_store_rows(waiting_at, waiting_stride, encode(waiting));
     }
 }
 

@@ -75,18 +75,23 @@ typedef struct tsr_fragments {
     vf3 specular; /* from its map, if there is one */
     vf bitangent_sign, metallic, roughness;
     vf alpha_squared, NoV, view_masking; /* the parts of the BRDF that no light changes */
-    } tsr_fragments;
+} tsr_fragments;
 
 _Static_assert(sizeof(tsr_fragments) / sizeof(vf) % 2 == 1,
                "pad to an odd count of vectors, or one field of every vector falls in a few cache sets");
+
+typedef enum reflection { MATTE, PHONG, METALLIC_ROUGHNESS } reflection;
 
 typedef struct tsr_batch {
     const tsr_tile *tile;
     const tsr_material *material;
     unsigned needs;
     bool is_unlit;
-    bool is_flat; /* all of one triangle, with one normal */
-    bool has_positions, has_face_normals;
+    reflection model;    /* set if any vector is lit */
+    bool is_flat;        /* all of one triangle, with one normal */
+    bool has_even_light; /* the first vector's `tinted_light` and `added_light` serve all, and it alone is lit
+                          */
+    bool has_weights, has_positions, has_face_normals;
     unsigned located_slots; /* a bit for each map that the taps serve */
     const tsr_material *sharing_material;
     unsigned sharing_slots[TSR_MAP_COUNT]; /* which of that material's maps share each one's taps, or 0 if
@@ -106,6 +111,8 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_draw_space_of TSR_KERNEL(tsr_draw_space_of)
 #define tsr_set_up_triangles TSR_KERNEL(tsr_set_up_triangles)
 #define tsr_begin_batch TSR_KERNEL(tsr_begin_batch)
+#define tsr_weigh_corners TSR_KERNEL(tsr_weigh_corners)
+#define tsr_face_the_eye TSR_KERNEL(tsr_face_the_eye)
 #define tsr_prefetch_map TSR_KERNEL(tsr_prefetch_map)
 #define tsr_interpolate_position TSR_KERNEL(tsr_interpolate_position)
 #define tsr_interpolate_face_normal TSR_KERNEL(tsr_interpolate_face_normal)
@@ -135,18 +142,35 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights);
 /* In place of all but the first: makes each fragment opaque, with its normal for a colour. */
 void tsr_shade_as_normals(tsr_batch *batch);
 
-/* Set `position`, and `face_normal` and `rise`, unless they are set. Some batches need neither. */
+/* Set `weights`; `position`; and `face_normal` and `rise`; unless they are set. Some batches need none. */
+void tsr_weigh_corners(tsr_batch *batch);
 void tsr_interpolate_position(tsr_batch *batch);
 void tsr_interpolate_face_normal(tsr_batch *batch);
+/* Sets `to_eye` and `NoV` in the lit vectors. */
+void tsr_face_the_eye(tsr_batch *batch);
 /* Starts fetching a map's texels for these vectors, so that they arrive while other stages run. */
 void tsr_prefetch_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors);
 /* Sets `taps`. */
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
-/* Sets visibility[index]. */
-void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index);
+/* Sets visibility[index]. True if it is known to be the same for all fragments. */
+bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index);
 
 TSR_INLINE uint64_t all_vectors(const tsr_batch *batch) {
     return ((uint64_t)1 << batch->vector_count) - 1;
+}
+
+/* The unit vector to the eye from a point of the tile, given in pixels. */
+TSR_INLINE vf3 to_eye_from(const tsr_tile *tile, vf x, vf y) {
+    const tsr_view *view = &tile->job->view;
+    if (view->orthographic) return (vf3){.z = vf_splat(1)};
+    return vf3_unit((vf3){((float)(view->center[0] - tile->rect.x) - x) * (float)(1 / view->zoom[0]),
+                          (y + (float)(tile->rect.y - view->center[1])) * (float)(1 / view->zoom[1]),
+                          vf_splat(1)});
+}
+
+/* Of a flat batch. */
+TSR_INLINE vf3 flat_normal(const tsr_batch *batch) {
+    return vf3_unit(vf3_splat((const float *)batch->triangles->normal));
 }
 
 #define FOR_EACH_LIT(i, batch) FOR_EACH_BIT (i, (batch)->lit_vectors)

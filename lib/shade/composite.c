@@ -2,8 +2,9 @@
  * sample that it covers, and then spread to the others a stamp at a time. */
 #include "shade/shader.h"
 
-TSR_INLINE vrgba premultiplied(const tsr_fragments *f, bool blends) {
-    const vf3 radiance = vf3_add(vf3_multiply(f->base, f->tinted_light), f->added_light);
+TSR_INLINE vrgba premultiplied(const tsr_batch *batch, size_t vector, bool blends) {
+    const tsr_fragments *f = &batch->fragments[vector], *lit = batch->has_even_light ? batch->fragments : f;
+    const vf3 radiance = vf3_add(vf3_multiply(f->base, lit->tinted_light), lit->added_light);
     if (!blends) return (vrgba){{radiance.x, radiance.y, radiance.z, vf_splat(1)}};
     const vf alpha = vf_clamp(f->alpha, 0, 1);
     return (vrgba){{radiance.x * alpha, radiance.y * alpha, radiance.z * alpha, alpha}};
@@ -30,13 +31,13 @@ TSR_INLINE int open_stamp(tsr_tile_colors *colors, int stamp, tsr_stamp_state st
 static void store_whole(const tsr_batch *batch, bool blends, tsr_tile_colors *colors) {
     for (size_t i = 0; !blends && i < batch->vector_count; i++) {
         const unsigned stamp = (unsigned)batch->places[i] / LANES;
-        colors->samples[0][stamp] = premultiplied(&batch->fragments[i], false);
+        colors->samples[0][stamp] = premultiplied(batch, i, false);
         colors->states[stamp] = STAMP_UNIFORM;
     }
     for (size_t i = 0; blends && i < batch->vector_count; i++) {
         const int stamp = batch->places[i] / LANES,
                   stored = open_stamp(colors, stamp, STAMP_UNIFORM, batch->tile->sample_count);
-        const vrgba color = premultiplied(&batch->fragments[i], true);
+        const vrgba color = premultiplied(batch, i, true);
         for (int s = 0; s < stored; s++)
             blend_over(&colors->samples[s][stamp], color);
     }
@@ -48,7 +49,7 @@ TSR_INLINE void store_loose(const tsr_batch *batch, bool blends, tsr_color_plane
     const uint32_t floats_per_stamp = sizeof(vrgba) / sizeof(float),
                    floats_per_plane = TSR_COUNT_OF(*planes) * floats_per_stamp;
     for (size_t i = 0; i < batch->vector_count; i++) {
-        const vrgba color = premultiplied(&batch->fragments[i], blends);
+        const vrgba color = premultiplied(batch, i, blends);
         const vu place = (vu)vi_load(batch->places + i * LANES);
         _Alignas(vi) int32_t offsets[LANES];
         vi_store(offsets, (vi)((place >> PLACE_BITS) * floats_per_plane +

@@ -127,11 +127,16 @@ static bool is_flat(const tsr_batch *batch) {
 #define WITH_SHARING(function, batch)                                                                        \
     ((batch)->is_whole_stamps ? function(batch, ONE_PER_VECTOR) : function(batch, ONE_PER_LANE))
 
+void tsr_weigh_corners(tsr_batch *batch) {
+    if (!batch->has_weights) WITH_SHARING(interpolate_coordinates, batch);
+    batch->has_weights = true;
+}
+
 void tsr_begin_batch(tsr_batch *batch) {
     batch->located_slots = 0;
-    batch->has_positions = batch->has_face_normals = false;
+    batch->has_weights = batch->has_positions = batch->has_face_normals = batch->has_even_light = false;
     batch->is_flat = is_flat(batch);
-    if (batch->needs) WITH_SHARING(interpolate_coordinates, batch);
+    if (batch->needs & (NEEDS_NORMAL - 1)) tsr_weigh_corners(batch);
 }
 
 TSR_INLINE void interpolate_position(tsr_batch *batch, sharing mode) {
@@ -140,6 +145,7 @@ TSR_INLINE void interpolate_position(tsr_batch *batch, sharing mode) {
 }
 
 void tsr_interpolate_position(tsr_batch *batch) {
+    tsr_weigh_corners(batch);
     if (!batch->has_positions) WITH_SHARING(interpolate_position, batch);
     batch->has_positions = true;
 }
@@ -157,16 +163,18 @@ TSR_INLINE void interpolate_face_normal(tsr_batch *batch, sharing mode) {
 }
 
 void tsr_interpolate_face_normal(tsr_batch *batch) {
+    tsr_weigh_corners(batch);
     if (!batch->has_face_normals) WITH_SHARING(interpolate_face_normal, batch);
     batch->has_face_normals = true;
 }
 
 TSR_INLINE void interpolate_normal(tsr_batch *batch, sharing mode) {
     if (mode == ONE_PER_VECTOR && batch->is_flat) {
-        const vf3 normal = vf3_unit(blend_rows(batch, mode, 0, batch->triangles->normal, NULL));
-        FOR_EACH_FRAGMENTS (f, batch)
-            f->normal = normal;
+        const vf3 normal = flat_normal(batch);
+        FOR_EACH_LIT (i, batch)
+            batch->fragments[i].normal = normal;
     } else {
+        tsr_weigh_corners(batch);
         FOR_EACH_LIT (i, batch)
             batch->fragments[i].normal = blend_rows(batch, mode, i, batch->triangles->normal, NULL);
         FOR_EACH_LIT (i, batch)
@@ -181,4 +189,18 @@ TSR_INLINE void interpolate_normal(tsr_batch *batch, sharing mode) {
 
 void tsr_interpolate_normal(tsr_batch *batch) {
     if (batch->lit_vectors) WITH_SHARING(interpolate_normal, batch);
+}
+
+TSR_INLINE void face_the_eye(tsr_batch *batch, sharing mode) {
+    FOR_EACH_LIT (i, batch) {
+        vi x, y;
+        find_pixels(batch, mode, i, &x, &y);
+        tsr_fragments *f = &batch->fragments[i];
+        f->to_eye = to_eye_from(batch->tile, vf_from_int(x) + 0.5f, vf_from_int(y) + 0.5f);
+        f->NoV = vf3_dot(f->normal, f->to_eye);
+    }
+}
+
+void tsr_face_the_eye(tsr_batch *batch) {
+    WITH_SHARING(face_the_eye, batch);
 }

@@ -3,8 +3,6 @@
 
 #include "base/maths.h"
 
-typedef enum reflection { MATTE, PHONG, METALLIC_ROUGHNESS } reflection;
-
 /* A Phong highlight fainter than 2^this is none, so that most vectors can skip it. */
 static const float FAINTEST_HIGHLIGHT = -20;
 
@@ -116,17 +114,8 @@ TSR_INLINE void add_light_of_any_type(tsr_batch *batch, const tsr_view_light *li
         add_light(batch, light, gloss, model, TSR_LIGHT_SPOT);
 }
 
-/* What depends on the eye but on no light. */
-static void face_the_eye(tsr_batch *batch, reflection model) {
-    const bool is_orthographic = batch->tile->job->view.orthographic;
-    FOR_EACH_LIT (i, batch) {
-        tsr_fragments *f = &batch->fragments[i];
-        f->to_eye = is_orthographic
-                        ? (vf3){.z = vf_splat(1)}
-                        : vf3_scale(f->position, -vf_inverse_root(vf3_dot(f->position, f->position)));
-        f->NoV = vf3_dot(f->normal, f->to_eye);
-    }
-    if (model != METALLIC_ROUGHNESS) return;
+/* The parts of the BRDF that no light changes. */
+static void prepare_microfacets(tsr_batch *batch) {
     FOR_EACH_LIT (i, batch) {
         tsr_fragments *f = &batch->fragments[i];
         const vf alpha = f->roughness * f->roughness, a2 = alpha * alpha, NoV = f->NoV;
@@ -159,39 +148,85 @@ static bool is_out_of_range(const tsr_view_light *light, const batch_bounds *bou
     return (squares[0] + squares[1] + squares[2]) * light->inverse_range_squared >= 1;
 }
 
-void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
-    batch->lit_vectors = 0;
-    if (batch->is_unlit) return;
-    const int early = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
-    for (int shadow = 0, i = 0; shadow < early; i++)
-        if (lights->direct.items[i].shadow.map)
-            tsr_look_up_shadow(batch, &lights->direct.items[i].shadow, shadow++);
-    if (lights->direct.count > (size_t)early) {
-        batch->lit_vectors = all_vectors(batch);
-        return;
+static highlight highlight_of(const tsr_material *phong) {
+    const float shininess = phong->shininess;
+    return (highlight){shininess,
+                       shininess > 1 ? vf_exp2(vf_splat(FAINTEST_HIGHLIGHT / shininess))[0] * 0.999f : 0};
+}
+
+/* Whether a directional light's highlight may fall on a flat batch, anywhere in its tile. */
+static bool may_shine(const tsr_batch *batch, const tsr_view_lights *lights) {
+    const tsr_view *view = &batch->tile->job->view;
+    const float half = TSR_TILE_SIZE / 2.0f,
+                spread = view->orthographic ? 0 : (float)(half / view->zoom[0] + half / view->zoom[1]);
+    const float least_cosine = highlight_of(batch->material).least_cosine - spread - 1e-3f;
+    const vf3 normal = flat_normal(batch), to_eye = to_eye_from(batch->tile, vf_splat(half), vf_splat(half));
+    for (size_t i = 0; i < lights->direct.count; i++) {
+        const vf3 to_light = vf3_splat(lights->direct.items[i].toward);
+        const vf NoL = vf3_dot(normal, to_light),
+                 RoV = 2 * NoL * vf3_dot(normal, to_eye) - vf3_dot(to_light, to_eye);
+        if (NoL[0] > 0 && RoV[0] > least_cosine) return true;
     }
+    return false;
+}
+
+static reflection reflection_of(const tsr_batch *batch, const tsr_view_lights *lights, bool has_one_normal) {
+    const tsr_material *material = batch->material;
+    if (material->type == TSR_MATERIAL_PBR) return METALLIC_ROUGHNESS;
+    if (material->specular[0] <= 0 && material->specular[1] <= 0 && material->specular[2] <= 0) return MATTE;
+    return has_one_normal && !lights->has_positions && !may_shine(batch, lights) ? MATTE : PHONG;
+}
+
+/* Returns whether each of the lights is equally visible to all fragments. */
+static bool look_up_early_shadows(tsr_batch *batch, const tsr_view_lights *lights, bool has_one_normal) {
+    bool is_even = lights->shadow_count <= EARLY_SHADOWS;
+    int remaining = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
+    for (const tsr_view_light *light = lights->direct.items; remaining; light++) {
+        if (!light->shadow.map) continue;
+        remaining--;
+        if (has_one_normal && light->type == TSR_LIGHT_DIRECTIONAL &&
+            vf3_dot(flat_normal(batch), vf3_splat(light->toward))[0] <= 0) {
+            FOR_EACH_FRAGMENTS (f, batch)
+                f->visibility[light->shadow.number] = vf_splat(0);
+        } else {
+            is_even &= tsr_look_up_shadow(batch, &light->shadow, light->shadow.number);
+        }
+    }
+    return is_even;
+}
+
+static uint64_t vectors_in_light(const tsr_batch *batch, const tsr_view_lights *lights) {
+    const int early = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
+    if (lights->direct.count > (size_t)early) return all_vectors(batch);
     uint64_t lit = 0;
     for (int shadow = 0; shadow < early; shadow++)
         for (size_t i = 0; i < batch->vector_count; i++)
             lit |= (uint64_t)vi_any(batch->fragments[i].visibility[shadow] > 0) << i;
-    batch->lit_vectors = lit;
+    return lit;
 }
 
-static bool has_highlight(const tsr_material *phong) {
-    return phong->specular[0] > 0 || phong->specular[1] > 0 || phong->specular[2] > 0;
+void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
+    batch->lit_vectors = 0;
+    batch->has_even_light = true;
+    if (batch->is_unlit) return;
+    const tsr_map *maps = batch->material->maps;
+    const bool has_one_normal = batch->is_flat && !maps[TSR_MAP_NORMAL].texture;
+    const bool has_even_shadows = look_up_early_shadows(batch, lights, has_one_normal);
+    batch->lit_vectors = vectors_in_light(batch, lights);
+    if (batch->lit_vectors) batch->model = reflection_of(batch, lights, has_one_normal);
+    batch->has_even_light = !maps[TSR_MAP_OCCLUSION].texture && !maps[TSR_MAP_EMISSIVE].texture &&
+                            (!batch->lit_vectors || (has_one_normal && has_even_shadows &&
+                                                     batch->model == MATTE && !lights->has_positions));
+    if (batch->has_even_light) batch->lit_vectors &= 1;
 }
 
 void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
-    const tsr_material *material = batch->material;
     if (!batch->lit_vectors) return;
-    const reflection model = material->type == TSR_MATERIAL_PBR ? METALLIC_ROUGHNESS
-                             : has_highlight(material)          ? PHONG
-                                                                : MATTE;
-    highlight gloss = {material->shininess, 0};
-    if (model == PHONG && gloss.shininess > 1)
-        gloss.least_cosine = vf_exp2(vf_splat(FAINTEST_HIGHLIGHT / gloss.shininess))[0] * 0.999f;
-    if (model != MATTE || lights->has_positions) tsr_interpolate_position(batch);
-    if (model != MATTE) face_the_eye(batch, model);
+    const reflection model = batch->model;
+    const highlight gloss = model == PHONG ? highlight_of(batch->material) : (highlight){0};
+    if (lights->has_positions) tsr_interpolate_position(batch);
+    if (model != MATTE) tsr_face_the_eye(batch);
+    if (model == METALLIC_ROUGHNESS) prepare_microfacets(batch);
     const batch_bounds bounds = lights->has_ranges ? bounds_of(batch) : (batch_bounds){0};
     for (const tsr_view_light *light = lights->direct.items;
          light < lights->direct.items + lights->direct.count; light++) {

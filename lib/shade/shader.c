@@ -134,10 +134,18 @@ static sort_cursor rank_triangles(tsr_shader *shader, const tsr_tile *tile, int3
     return next;
 }
 
-static void sort_fragments(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_list list) {
+/* Whole stamps come in long runs of one triangle, whose tally is best kept in a register. */
+TSR_INLINE void sort_fragments(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_list list,
+                               bool has_runs) {
     uint32_t *tallies = shader->tallies.items;
-    for (int i = 0; i < list.count; i++)
-        tallies[list.ids[i]]++;
+    for (int i = 0; i < list.count;) {
+        const int32_t id = list.ids[i];
+        uint32_t tally = tallies[id];
+        do
+            tally++;
+        while (++i < list.count && has_runs && list.ids[i] == id);
+        tallies[id] = tally;
+    }
     sort_cursor next = {0, 0};
     for (tsr_group *group = shader->groups.items; group < shader->groups.items + shader->groups.count;
          group++) {
@@ -146,12 +154,27 @@ static void sort_fragments(tsr_shader *shader, const tsr_tile *tile, tsr_fragmen
         group->end = (int)next.position;
     }
     const uint32_t low_half = (1 << RANK_SHIFT) - 1;
-    for (int i = 0; i < list.count; i++) {
-        const uint32_t tally = tallies[list.ids[i]]++;
-        shader->sorted[tally & low_half] = (tally & ~low_half) | (uint32_t)list.places[i];
+    for (int i = 0; i < list.count;) {
+        const int32_t id = list.ids[i];
+        uint32_t tally = tallies[id];
+        do {
+            shader->sorted[tally & low_half] = (tally & ~low_half) | (uint32_t)list.places[i];
+            tally++;
+        } while (++i < list.count && has_runs && list.ids[i] == id);
+        tallies[id] = tally;
     }
     for (uint32_t rank = 0; rank < next.rank; rank++)
         tallies[shader->shown_ids[rank]] = 0;
+}
+
+/* A batch ends early if that leaves it mostly full, and of one triangle: it may then be flat. */
+static int batch_length(const tsr_batch *batch, const uint32_t *sorted, int available) {
+    if (!batch->is_whole_stamps) return TSR_MIN(available, BATCH_SIZE);
+    const int most = TSR_MIN(available, BATCH_VECTORS);
+    int run = most;
+    while (sorted[run - 1] >> RANK_SHIFT != sorted[0] >> RANK_SHIFT)
+        run--;
+    return run >= BATCH_VECTORS / 2 ? run : most;
 }
 
 /* Spare lanes repeat the last fragment. */
@@ -195,8 +218,10 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
     if (!list->count) return;
     tsr_batch *batch = &shader->batch;
     batch->is_whole_stamps = list == &shader->whole;
-    sort_fragments(shader, tile, *list);
-    const int most = batch->is_whole_stamps ? BATCH_VECTORS : BATCH_SIZE;
+    if (batch->is_whole_stamps)
+        sort_fragments(shader, tile, *list, true);
+    else
+        sort_fragments(shader, tile, *list, false);
     uint32_t set_up_ranks = 1 << RANK_SHIFT;
     int first = 0;
     for (const tsr_group *group = shader->groups.items; first < list->count; first = group++->end) {
@@ -205,8 +230,9 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
         batch->material = draw->material;
         batch->is_unlit = tsr_draw_is_unlit(draw);
         batch->needs = needs_of(draw, shader->lights);
-        for (; first < group->end; first += most) {
-            fill_batch(shader, shader->sorted + first, TSR_MIN(group->end - first, most), &set_up_ranks);
+        for (int count; first < group->end; first += count) {
+            count = batch_length(batch, shader->sorted + first, group->end - first);
+            fill_batch(shader, shader->sorted + first, count, &set_up_ranks);
             tsr_begin_batch(batch);
             if (shader->lights)
                 shade_batch(batch, shader->lights);

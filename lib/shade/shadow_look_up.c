@@ -53,22 +53,28 @@ TSR_INLINE void project_all(const tsr_batch *batch, tsr_shadow_look_up shadow, b
 
 /* The weights are multiples of 1/256, so all sums are exact and a point in full light gets exactly 1. */
 TSR_INLINE vf filter(const tsr_shadow_map *map, const map_point *point) {
-    const vf right = vf_from_int(point->x & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), left = 1 - right;
-    const vf bottom = vf_from_int(point->y & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), one = vf_splat(1);
-    const vf depth = point->depth;
-    vf rows[TSR_SHADOW_FOOTPRINT];
+    const vf right = vf_from_int(point->x & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), one = vf_splat(1);
+    /* Columns are summed as they lie in memory, which needs one transpose and not four. */
+    vf depths[4], bottoms[4], columns[4];
+    vf_spread_lanes(point->depth, depths);
+    vf_spread_lanes(vf_from_int(point->y & (TSR_SUBPIXELS - 1)) * (1.0f / TSR_SUBPIXELS), bottoms);
     TSR_UNROLL
-    for (size_t row = 0; row < TSR_SHADOW_FOOTPRINT; row++) {
-        vf casters[4];
-        vf_load_rows(map->depth + row * map->stride, point->index, sizeof(float), casters);
-        rows[row] = (vf_where(depth >= casters[0], left) + vf_where(depth >= casters[1], one)) +
-                    (vf_where(depth >= casters[2], one) + vf_where(depth >= casters[3], right));
+    for (int i = 0; i < 4; i++) {
+        vi is_lit[TSR_SHADOW_FOOTPRINT];
+        TSR_UNROLL
+        for (size_t row = 0; row < TSR_SHADOW_FOOTPRINT; row++)
+            is_lit[row] =
+                depths[i] >= vf_load_groups(map->depth + row * map->stride, point->index + i, sizeof(float));
+        columns[i] = (vf_where(is_lit[0], 1 - bottoms[i]) + vf_where(is_lit[1], one)) +
+                     (vf_where(is_lit[2], one) + vf_where(is_lit[3], bottoms[i]));
     }
-    return (rows[0] + rows[1] + rows[2] + bottom * (rows[3] - rows[0])) * (1.0f / 9);
+    vf_transpose_groups(columns, columns);
+    return (columns[0] + columns[1] + columns[2] + right * (columns[3] - columns[0])) * (1.0f / 9);
 }
 
 /* The corners of a parallelogram that holds all of a flat batch, in every group of four lanes. */
-static tsr_fragments *corners_of(const tsr_batch *batch, tsr_fragments *corners) {
+static tsr_fragments *corners_of(tsr_batch *batch, tsr_fragments *corners) {
+    tsr_weigh_corners(batch);
     vf least[4] = {vf_splat(INFINITY), vf_splat(INFINITY), vf_splat(INFINITY), vf_splat(INFINITY)};
     for (size_t i = 0; i < batch->vector_count; i++) {
         TSR_UNROLL
@@ -94,7 +100,7 @@ static tsr_fragments *corners_of(const tsr_batch *batch, tsr_fragments *corners)
 
 /* Most of a floor is far from any shadow's edge. For a flat batch under a directional light, this gives
  * the visibility that all its fragments would get, or a negative number if they may differ. */
-static float visibility_of_all(const tsr_batch *batch, const tsr_shadow_look_up *shadow) {
+static float visibility_of_all(tsr_batch *batch, const tsr_shadow_look_up *shadow) {
     enum { MOST_BLOCKS = 160 };
     tsr_fragments corners;
     map_point point;
@@ -121,13 +127,13 @@ static float visibility_of_all(const tsr_batch *batch, const tsr_shadow_look_up 
     return low[2] >= all.nearest ? 1 : high[2] < all.farthest ? 0 : -1;
 }
 
-void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
+bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
     const tsr_shadow_map *map = shadow->map;
     const float shared = batch->is_flat && map->view.orthographic ? visibility_of_all(batch, shadow) : -1;
     if (shared >= 0) {
         FOR_EACH_FRAGMENTS (f, batch)
             f->visibility[index] = vf_splat(shared);
-        return;
+        return true;
     }
     tsr_interpolate_position(batch);
     tsr_interpolate_face_normal(batch);
@@ -156,4 +162,5 @@ void tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int 
     }
     FOR_EACH_BIT (i, unsettled)
         batch->fragments[i].visibility[index] = filter(map, &points[i]);
+    return false;
 }

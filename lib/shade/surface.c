@@ -168,6 +168,7 @@ void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
     FOR_EACH_FRAGMENTS (f, batch) {
         f->tinted_light = tinted;
         f->added_light = added;
+        if (batch->has_even_light) break;
     }
     if (is_unlit) return;
     if (batch->lit_vectors) {
