@@ -23,7 +23,7 @@ encoder_dependencies = [
 ]
 library_dependencies += encoder_dependencies
 library_objects += static_library(
-  'encoders', files('dither.c', 'gif_encode.c', 'png_encode.c', 'png_strip.c', 'ycbcr.c'),
+  'encoders', files('dither.c', 'gif_encode.c', 'opacity.c', 'png_encode.c', 'png_strip.c', 'ycbcr.c'),
   c_args: '-ftree-vectorize',
   include_directories: library_includes,
   dependencies: [encoder_dependencies, dependency('openmp')],

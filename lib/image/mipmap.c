@@ -1,75 +1,87 @@
 #include "image/mipmap.h"
 
+#include "base/limit.h"
 #include "base/maths.h"
+#include "base/quad.h"
+#include "image/opacity.h"
 
 #include <string.h>
 
-enum { ROWS_PER_TASK = 128 };
+enum { ROWS_PER_TASK = 128, LONGEST_ROW = TSR_MAX_IMAGE_SIDE + 2 + TSR_STRIP_ROW };
+
+/* Linear R, G, B and A from 0 to TSR_TEXEL_ONE, 16 bits each. Levels are made from these, so that
+ * rounding does not add up. */
+typedef uint64_t wide_texel;
+static const wide_texel EACH_CHANNEL = 0x0001000100010001;
 
 typedef struct mip_level {
-    int32_t width, height, offset;
+    int width, height;
+    size_t offset;
+    wide_texel *wide; /* NULL in the first level, which is the image */
 } mip_level;
 
 typedef struct mip_builder {
-    mip_level levels[TSR_MIP_LEVELS];
-    tsr_mipmap *mipmap;
+    const tsr_image *image;
     const tsr_sampler *sampler;
-    size_t texel_size;
+    bool is_color;
+    tsr_mipmap *mipmap;
+    mip_level levels[TSR_MIP_LEVELS];
+    wide_texel border;
     uint16_t linear_from_srgb[256];
-    uint8_t border[8];
+    uint32_t packed_from_srgb[3][256];
 } mip_builder;
 
-/* x and y may be -1, or the width and height, for the apron. */
-static uint8_t *texel_at(const mip_builder *b, const mip_level *level, int x, int y) {
-    return b->mipmap->texels + b->texel_size * (size_t)(level->offset + (y + 1) * (level->width + 2) + x + 1);
+static unsigned channel_of(wide_texel texel, int channel) {
+    return texel >> 16 * channel & 0xffff;
 }
 
-static unsigned read_channel(const mip_builder *b, const uint8_t *texel, int channel) {
-    return b->texel_size == 8 ? ((const uint16_t *)texel)[channel] : texel[channel];
+static uint32_t pack_color(wide_texel texel) {
+    const quad linear = __builtin_convertvector(
+        (quad_int){(int)channel_of(texel, 0), (int)channel_of(texel, 1), (int)channel_of(texel, 2)}, quad);
+    const quad_int root = __builtin_convertvector(quad_sqrt(linear * 32) + 0.5f, quad_int);
+    const int low_bits = (1 << TSR_ROOT_SHIFT) - 1;
+    return (uint32_t)((root[0] | root[1] << 16) << TSR_ROOT_SHIFT | (root[2] & low_bits) |
+                      root[2] >> TSR_ROOT_SHIFT << 16);
 }
 
-static void write_channel(const mip_builder *b, uint8_t *texel, int channel, double value) {
-    if (b->texel_size == 8)
-        ((uint16_t *)texel)[channel] = (uint16_t)(value + 0.5);
-    else
-        texel[channel] = (uint8_t)(value + 0.5);
+static uint32_t pack_data(wide_texel texel) {
+    const uint64_t bytes =
+        (texel + (EACH_CHANNEL << (TSR_DATA_TEXEL_SHIFT - 1))) >> TSR_DATA_TEXEL_SHIFT & 255 * EACH_CHANNEL;
+    const uint64_t pairs = bytes | bytes >> 8;
+    return (uint32_t)((pairs & 0xffff) | (pairs >> 16 & 0xffff0000));
 }
 
-static void convert_row(const mip_builder *b, const tsr_image *image, int y) {
-    const size_t width = (size_t)image->width;
-    const uint8_t *from = image->pixels + 4 * width * (size_t)y;
-    uint8_t *to = texel_at(b, b->levels, 0, y);
-    if (b->texel_size == 4) {
-        memcpy(to, from, 4 * width);
-        return;
-    }
+static const uint8_t *image_row(const mip_builder *b, int y) {
+    return b->image->pixels + 4 * (size_t)b->image->width * (size_t)y;
+}
+
+/* Up to `count` texels of a row, from `x` on: in the level itself, or else widened into `spare`. */
+static const wide_texel *wide_run(const mip_builder *b, const mip_level *level, int x, int y, int count,
+                                  wide_texel *spare) {
+    y = TSR_MIN(y, level->height - 1);
+    if (level->wide) return level->wide + (size_t)y * (size_t)level->width + x;
+    const uint8_t *from = image_row(b, y) + 4 * (size_t)x;
     const uint16_t *linear = b->linear_from_srgb;
-    for (size_t x = 0; x < width; x++, from += 4, to += 8) {
-        const uint64_t texel = linear[from[0]] | (uint64_t)linear[from[1]] << 16 |
-                               (uint64_t)linear[from[2]] << 32 |
-                               (uint64_t)from[3] << (48 + TSR_DATA_TEXEL_SHIFT);
-        memcpy(to, &texel, sizeof texel);
+    count = TSR_MIN(count, level->width - x);
+    for (int i = 0; b->is_color && i < count; i++, from += 4)
+        spare[i] = linear[from[0]] | (wide_texel)linear[from[1]] << 16 | (wide_texel)linear[from[2]] << 32 |
+                   (wide_texel)from[3] << (48 + TSR_DATA_TEXEL_SHIFT);
+    for (int i = 0; !b->is_color && i < count; i++, from += 4) {
+        uint32_t bytes;
+        memcpy(&bytes, from, sizeof bytes);
+        const uint64_t pairs = (bytes | (uint64_t)bytes << 16) & 0x0000ffff0000ffff;
+        spare[i] = ((pairs | pairs << 8) & 255 * EACH_CHANNEL) << TSR_DATA_TEXEL_SHIFT;
     }
+    return spare;
 }
 
-/* The rounded mean of 2 x 2 texels, all channels at once: alternate channels move to fields of twice
- * their width, where the sum has room. */
-static inline __attribute__((always_inline)) void
-halve_texels(uint8_t *to, const uint8_t *above, const uint8_t *below, int count, size_t texel_size) {
-    const int bits = 2 * (int)texel_size;
-    const uint64_t ones = 1 | (uint64_t)1 << 2 * bits, alternate = ones * ((1u << bits) - 1);
-    for (int x = 0; x < count; x++, to += texel_size, above += 2 * texel_size, below += 2 * texel_size) {
-        const uint8_t *sources[4] = {above, above + texel_size, below, below + texel_size};
-        uint64_t even = 2 * ones, odd = 2 * ones;
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            uint64_t texel = 0;
-            memcpy(&texel, sources[i], texel_size);
-            even += texel & alternate;
-            odd += texel >> bits & alternate;
-        }
-        const uint64_t mean = (even >> 2 & alternate) | (odd >> 2 & alternate) << bits;
-        memcpy(to, &mean, texel_size);
+/* The rounded means of 2 x 2 texels, all channels at once. Two of them just fit a field. */
+static void halve(wide_texel *to, const wide_texel *const rows[3], int count) {
+    const wide_texel fields = 0x7fff * EACH_CHANNEL;
+    for (size_t x = 0; x < (size_t)count; x++) {
+        const wide_texel above = (rows[0][2 * x] + rows[0][2 * x + 1]) >> 1 & fields;
+        const wide_texel below = (rows[1][2 * x] + rows[1][2 * x + 1] + EACH_CHANNEL) >> 1 & fields;
+        to[x] = (above + below + EACH_CHANNEL) >> 1 & fields;
     }
 }
 
@@ -82,94 +94,163 @@ static void box_weights(int side, int i, float weights[3]) {
     weights[2] = odd && side > 1 ? (float)(i + 1) / (float)side : 0;
 }
 
-static void shrink_odd_row(const mip_builder *b, const mip_level *level, int y) {
-    const mip_level *source = level - 1;
-    float down[3], across[3];
-    box_weights(source->height, y, down);
-    for (int x = 0; x < level->width; x++) {
-        box_weights(source->width, x, across);
-        float sum[4] = {0};
-        for (int row = 0; row < 3 && down[row] > 0; row++) {
-            for (int column = 0; column < 3 && across[column] > 0; column++) {
-                const uint8_t *texel = texel_at(b, source, 2 * x + column, 2 * y + row);
-                for (int channel = 0; channel < 4; channel++)
-                    sum[channel] += down[row] * across[column] * (float)read_channel(b, texel, channel);
-            }
-        }
-        for (int channel = 0; channel < 4; channel++)
-            write_channel(b, texel_at(b, level, x, y), channel, sum[channel]);
-    }
+static wide_texel weighted_mean(const wide_texel *const rows[3], int x, const float across[3],
+                                const float down[3]) {
+    typedef uint16_t channels __attribute__((vector_size(sizeof(wide_texel))));
+    quad sum = {0.5f, 0.5f, 0.5f, 0.5f};
+    for (int row = 0; row < 3 && down[row] > 0; row++)
+        for (int column = 0; column < 3 && across[column] > 0; column++)
+            sum += down[row] * across[column] *
+                   __builtin_convertvector(__builtin_convertvector((channels)rows[row][x + column], quad_int),
+                                           quad);
+    return (wide_texel) __builtin_convertvector(__builtin_convertvector(sum, quad_int), channels);
 }
 
 static void shrink_row(const mip_builder *b, const mip_level *level, int y) {
+    enum { RUN = 128 };
     const mip_level *source = level - 1;
-    const uint8_t *above = texel_at(b, source, 0, 2 * y), *below = texel_at(b, source, 0, 2 * y + 1);
-    if (source->width % 2 || source->height % 2)
-        shrink_odd_row(b, level, y);
-    else if (b->texel_size == 8)
-        halve_texels(texel_at(b, level, 0, y), above, below, level->width, 8);
-    else
-        halve_texels(texel_at(b, level, 0, y), above, below, level->width, 4);
-}
-
-static void fill_apron_texel(const mip_builder *b, const mip_level *level, int x, int y) {
-    int at[2] = {x, y};
-    const int sides[2] = {level->width, level->height};
-    bool on_border = false;
-    for (int axis = 0; axis < 2; axis++) {
-        if (at[axis] >= 0 && at[axis] < sides[axis]) continue;
-        const tsr_wrap wrap = b->sampler->wrap[axis];
-        on_border |= wrap == TSR_WRAP_BORDER;
-        at[axis] = (at[axis] < 0) == (wrap == TSR_WRAP_REPEAT) ? sides[axis] - 1 : 0;
+    float down[3], across[3];
+    box_weights(source->height, y, down);
+    for (int first = 0; first < level->width; first += RUN) {
+        wide_texel spare[3][2 * RUN + 1], *to = level->wide + (size_t)y * (size_t)level->width + first;
+        const wide_texel *rows[3] = {0};
+        for (int row = 0; row < 3 && down[row] > 0; row++)
+            rows[row] = wide_run(b, source, 2 * first, 2 * y + row, 2 * RUN + 1, spare[row]);
+        const int count = TSR_MIN(level->width - first, RUN);
+        if (source->width % 2 == 0 && source->height % 2 == 0) {
+            halve(to, rows, count);
+            continue;
+        }
+        for (int x = 0; x < count; x++) {
+            box_weights(source->width, first + x, across);
+            to[x] = weighted_mean(rows, 2 * x, across, down);
+        }
     }
-    memcpy(texel_at(b, level, x, y), on_border ? b->border : texel_at(b, level, at[0], at[1]), b->texel_size);
 }
 
-static void fill_level(const mip_builder *b, const tsr_image *image, int index) {
-    const mip_level *level = &b->levels[index];
+static void pack_row(const mip_builder *b, const mip_level *level, int y, bool as_color, uint32_t *row) {
+    const size_t width = (size_t)level->width;
+    if (level->wide) {
+        const wide_texel *from = level->wide + (size_t)y * width;
+        for (size_t x = 0; x < width; x++)
+            row[x] = as_color ? pack_color(from[x]) : pack_data(from[x]);
+    } else if (as_color) {
+        const uint8_t *from = image_row(b, y);
+        for (size_t x = 0; x < width; x++, from += 4)
+            row[x] = b->packed_from_srgb[0][from[0]] | b->packed_from_srgb[1][from[1]] |
+                     b->packed_from_srgb[2][from[2]];
+    } else {
+        memcpy(row, image_row(b, y), width * sizeof *row);
+    }
+}
+
+/* Counts the far apron's neighbour too: a look-up there reads it, with no weight. */
+static size_t strip_count(int width) {
+    return (size_t)(width + 1) / TSR_STRIP_WIDTH + 1;
+}
+
+/* `row` starts in the apron, and `y` counts from there. */
+static void store_row(uint32_t *plane, const mip_level *level, int y, const uint32_t *row) {
+    uint32_t *to = plane + level->offset + (size_t)y * TSR_STRIP_ROW;
+    for (size_t strip = 0; strip < strip_count(level->width);
+         strip++, to += (size_t)(level->height + 2) * TSR_STRIP_ROW)
+        memcpy(to, row + strip * TSR_STRIP_WIDTH, TSR_STRIP_ROW * sizeof *row);
+}
+
+/* The texel that an apron repeats: the one before the first, or else the one after the last. */
+static int wrapped(tsr_wrap wrap, bool is_before, int side) {
+    return is_before == (wrap == TSR_WRAP_REPEAT) ? side - 1 : 0;
+}
+
+/* `y` may be -1 or the height, for the apron. */
+static void fill_row(const mip_builder *b, const mip_level *level, int y, uint32_t *plane, bool as_color) {
+    const tsr_wrap *wrap = b->sampler->wrap;
+    const uint32_t border = as_color ? pack_color(b->border) : pack_data(b->border);
+    const bool is_apron = y < 0 || y == level->height;
+    uint32_t row[LONGEST_ROW], *inside = row + 1;
+    if (is_apron && wrap[1] == TSR_WRAP_BORDER) {
+        for (int x = 0; x < level->width; x++)
+            inside[x] = border;
+    } else {
+        pack_row(b, level, is_apron ? wrapped(wrap[1], y < 0, level->height) : y, as_color, inside);
+    }
+    memset(inside + level->width + 1, 0, TSR_STRIP_ROW * sizeof *row);
+    row[0] = wrap[0] == TSR_WRAP_BORDER ? border : inside[wrapped(wrap[0], true, level->width)];
+    inside[level->width] =
+        wrap[0] == TSR_WRAP_BORDER ? border : inside[wrapped(wrap[0], false, level->width)];
+    store_row(plane, level, y + 1, row);
+}
+
+static void fill_planes(const mip_builder *b, const mip_level *level, int y) {
+    fill_row(b, level, y, b->mipmap->texels, b->is_color);
+    if (b->mipmap->alpha) fill_row(b, level, y, b->mipmap->alpha, false);
+}
+
+static void fill_level(const mip_builder *b, const mip_level *level) {
 #pragma omp taskloop grainsize(ROWS_PER_TASK)
     for (int y = 0; y < level->height; y++) {
-        if (index == 0)
-            convert_row(b, image, y);
-        else
-            shrink_row(b, level, y);
-        fill_apron_texel(b, level, -1, y);
-        fill_apron_texel(b, level, level->width, y);
+        if (level->wide) shrink_row(b, level, y);
+        fill_planes(b, level, y);
     }
-    for (int x = -1; x <= level->width; x++) {
-        fill_apron_texel(b, level, x, -1);
-        fill_apron_texel(b, level, x, level->height);
-    }
+    fill_planes(b, level, -1);
+    fill_planes(b, level, level->height);
 }
 
-static tsr_mipmap *allocate(mip_builder *b, const tsr_image *image) {
-    tsr_mipmap head = {.width = image->width, .height = image->height};
-    int32_t width = image->width, height = image->height, end = 0;
+static bool has_alpha(const tsr_image *image, const tsr_sampler *sampler) {
+    if ((sampler->wrap[0] == TSR_WRAP_BORDER || sampler->wrap[1] == TSR_WRAP_BORDER) &&
+        sampler->border[3] < 1)
+        return true;
+    return !tsr_image_is_opaque(image, 1);
+}
+
+/* Also returns the room for the wide levels, which the caller frees. */
+static wide_texel *allocate(mip_builder *b) {
+    tsr_mipmap head = {.width = b->image->width, .height = b->image->height};
+    int width = head.width, height = head.height;
+    size_t end = 0, wide_count = 0;
     for (bool more = true; more; width = TSR_MAX(width / 2, 1), height = TSR_MAX(height / 2, 1)) {
+        if (head.level_count) wide_count += (size_t)width * (size_t)height;
         b->levels[head.level_count] = (mip_level){width, height, end};
-        head.offsets[head.level_count++] = end;
-        end += (width + 2) * (height + 2);
+        head.offsets[head.level_count++] = (int32_t)end;
+        end += strip_count(width) * (size_t)(height + 2) * TSR_STRIP_ROW;
         more = b->sampler->mip != TSR_MIP_NONE && (width > 1 || height > 1);
     }
-    /* A look-up on the far apron also reads the texels beyond it, with no weight. */
-    const size_t used = b->texel_size * (size_t)end, padding = b->texel_size * ((size_t)image->width + 4);
-    tsr_mipmap *mipmap = tsr_alloc(sizeof head + used + padding, 1);
-    if (!mipmap) return NULL;
-    *mipmap = head;
-    memset(mipmap->texels + used, 0, padding);
-    return mipmap;
+    /* A look-up on the bottom apron also reads the row below it, with no weight. */
+    const size_t plane = end + TSR_STRIP_ROW,
+                 planes = 1 + (size_t)(b->is_color && has_alpha(b->image, b->sampler));
+    b->mipmap = tsr_alloc(sizeof head + planes * plane * sizeof(uint32_t), 1);
+    wide_texel *wide = b->mipmap ? tsr_alloc(wide_count, sizeof *wide) : NULL;
+    if (!wide) return NULL;
+    *b->mipmap = head;
+    if (planes > 1) b->mipmap->alpha = b->mipmap->texels + plane;
+    for (size_t i = 0; i < planes; i++)
+        memset(b->mipmap->texels + i * plane + end, 0, TSR_STRIP_ROW * sizeof(uint32_t));
+    wide_texel *next = wide;
+    for (mip_level *level = b->levels + 1; level < b->levels + head.level_count; level++) {
+        level->wide = next;
+        next += (size_t)level->width * (size_t)level->height;
+    }
+    return wide;
 }
 
 tsr_mipmap *tsr_mipmap_build(const tsr_image *image, bool is_color, const tsr_sampler *sampler) {
-    mip_builder b = {.sampler = sampler, .texel_size = is_color ? 8 : 4};
-    b.mipmap = allocate(&b, image);
-    if (!b.mipmap) return NULL;
-    for (int code = 0; is_color && code < 256; code++)
+    mip_builder b = {.image = image, .sampler = sampler, .is_color = is_color};
+    wide_texel *wide = allocate(&b);
+    if (!wide) {
+        tsr_free(b.mipmap);
+        return NULL;
+    }
+    for (int code = 0; is_color && code < 256; code++) {
         b.linear_from_srgb[code] = (uint16_t)(tsr_srgb_to_linear(code / 255.0) * TSR_TEXEL_ONE + 0.5);
+        for (int channel = 0; channel < 3; channel++)
+            b.packed_from_srgb[channel][code] =
+                pack_color((wide_texel)b.linear_from_srgb[code] << 16 * channel);
+    }
     for (int channel = 0; channel < 4; channel++)
-        write_channel(&b, b.border, channel,
-                      TSR_CLAMP(sampler->border[channel], 0.0, 1.0) * (is_color ? TSR_TEXEL_ONE : 255));
+        b.border |= (wide_texel)(TSR_CLAMP(sampler->border[channel], 0.0, 1.0) * TSR_TEXEL_ONE + 0.5)
+                    << 16 * channel;
     for (int index = 0; index < b.mipmap->level_count; index++)
-        fill_level(&b, image, index);
+        fill_level(&b, &b.levels[index]);
+    tsr_free(wide);
     return b.mipmap;
 }

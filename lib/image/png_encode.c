@@ -3,6 +3,7 @@
 #include "image/png_encode.h"
 
 #include "base/limit.h"
+#include "image/opacity.h"
 #include "image/png_revision.h"
 #include "image/png_strip.h"
 
@@ -14,26 +15,8 @@
 
 _Static_assert(1 + 4 * TSR_MAX_IMAGE_SIDE <= TSR_PNG_STRIP_BYTES, "a strip must hold the widest row");
 
-static bool is_row_opaque(const uint8_t *row, size_t width) {
-    uint32_t common = UINT32_MAX;
-    for (size_t x = 0; x < width; x++) {
-        uint32_t pixel;
-        memcpy(&pixel, row + 4 * x, sizeof pixel);
-        common &= pixel;
-    }
-    return le32toh(common) >> 24 == 0xff;
-}
-
 static const uint8_t *row_of(const tsr_image *image, int y) {
     return image->pixels + (size_t)y * (size_t)image->width * 4;
-}
-
-static bool is_opaque(const tsr_image *image, int threads) {
-    bool opaque = true;
-#pragma omp parallel for num_threads(threads) reduction(&& : opaque)
-    for (int y = 0; y < image->height; y++)
-        opaque = opaque && is_row_opaque(row_of(image, y), (size_t)image->width);
-    return opaque;
 }
 
 /* The Adler-32 (RFC 1950) of two runs of bytes, one after the other. The low half is 1 plus the
@@ -134,7 +117,7 @@ bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int thread
     if (image->width < 1 || image->height < 1 || image->width > TSR_MAX_IMAGE_SIDE)
         return tsr_fail(err, TSR_ERR_LIMIT, "cannot make a PNG of %d x %d pixels", image->width,
                         image->height);
-    const int channels = is_opaque(image, threads) ? 3 : 4;
+    const int channels = tsr_image_is_opaque(image, threads) ? 3 : 4;
     encoder->file.count = 0;
     if (!tsr_png_add_head(encoder, image->width, image->height, channels) ||
         !tsr_png_add_band(encoder, (tsr_png_band){image, channels, .is_first = true, .is_last = true},

@@ -52,8 +52,8 @@ typedef struct tsr_uv {
 
 /* Where a texture look-up reads, in each of two levels. */
 typedef struct tsr_taps {
-    _Alignas(vi) int32_t above[2][LANES], below[2][LANES]; /* the first of two texels in a row */
-    vi across[2], down[2], to_second_level;                /* weights in Q15, in both halves of a lane */
+    _Alignas(vi) int32_t first[2][LANES];   /* the top left of four texels */
+    vi across[2], down[2], to_second_level; /* weights in Q15, in both halves of a lane */
 } tsr_taps;
 
 /* Shadows of this many lights are looked up early, to learn which fragments no light reaches. */
@@ -118,6 +118,7 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_interpolate_face_normal TSR_KERNEL(tsr_interpolate_face_normal)
 #define tsr_find_lit_vectors TSR_KERNEL(tsr_find_lit_vectors)
 #define tsr_shade_base_color TSR_KERNEL(tsr_shade_base_color)
+#define tsr_shade_alpha TSR_KERNEL(tsr_shade_alpha)
 #define tsr_interpolate_normal TSR_KERNEL(tsr_interpolate_normal)
 #define tsr_shade_surface TSR_KERNEL(tsr_shade_surface)
 #define tsr_shade_as_normals TSR_KERNEL(tsr_shade_as_normals)
@@ -134,6 +135,7 @@ void tsr_set_up_triangles(tsr_batch *batch, const tsr_shown_triangle *triangles,
 void tsr_begin_batch(tsr_batch *batch);
 void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights);
 void tsr_shade_base_color(tsr_batch *batch);
+void tsr_shade_alpha(tsr_batch *batch); /* for masks and blending */
 void tsr_interpolate_normal(tsr_batch *batch);
 /* Reads the other maps, and starts with ambient and emitted light. */
 void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights);

@@ -48,7 +48,7 @@ static vi test_mask(void *context, const tsr_tile *tile, tsr_tile_triangle trian
     shader->masked_primitive = triangle.primitive;
     batch->places[0] = stamp * LANES;
     tsr_begin_batch(batch);
-    tsr_shade_base_color(batch);
+    tsr_shade_alpha(batch);
     return batch->fragments[0].alpha >= draw->material->alpha_cutoff;
 }
 
@@ -208,6 +208,7 @@ static void shade_batch(tsr_batch *batch, const tsr_view_lights *lights) {
     tsr_interpolate_normal(batch);
     request_map(batch, TSR_MAP_NORMAL, batch->lit_vectors);
     tsr_shade_base_color(batch);
+    if (batch->material->alpha_mode == TSR_ALPHA_BLEND) tsr_shade_alpha(batch);
     request_map(batch, TSR_MAP_EMISSIVE, all_vectors(batch));
     tsr_shade_surface(batch, lights);
     tsr_shade_lights(batch, lights);

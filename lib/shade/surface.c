@@ -43,52 +43,53 @@ void tsr_prefetch_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors) {
     const tsr_map *map = &batch->material->maps[slot];
     if (batch->located_slots && !(batch->located_slots >> slot & 1)) return;
     open_map(batch, slot);
-    const uint8_t *texels = map->texture->mipmap->texels;
-    const size_t size = map->texture->is_color ? 8 : 4;
+    const uint32_t *texels = map->texture->mipmap->texels;
     FOR_EACH_BIT (i, vectors) {
         const tsr_taps *taps = &batch->fragments[i].taps;
         TSR_UNROLL
         for (int lane = 0; lane < LANES; lane += 8) {
-            __builtin_prefetch(row_address(texels, taps->above[0], lane, size));
-            __builtin_prefetch(row_address(texels, taps->below[0], lane + 3, size));
-            __builtin_prefetch(row_address(texels, taps->above[0], (lane + 5) % LANES, size));
-            __builtin_prefetch(row_address(texels, taps->below[0], (lane + 6) % LANES, size));
-            __builtin_prefetch(row_address(texels, taps->below[1], (lane + 5) % LANES, size));
+            __builtin_prefetch(row_address(texels, taps->first[0], lane, sizeof *texels));
+            __builtin_prefetch(row_address(texels + TSR_STRIP_ROW, taps->first[0], lane + 3, sizeof *texels));
+            __builtin_prefetch(row_address(texels, taps->first[0], (lane + 4) % LANES, sizeof *texels));
+            __builtin_prefetch(
+                row_address(texels + TSR_STRIP_ROW, taps->first[0], (lane + 7) % LANES, sizeof *texels));
+            __builtin_prefetch(row_address(texels, taps->first[1], (lane + 5) % LANES, sizeof *texels));
         }
     }
 }
 
-static void map_opacity(tsr_batch *batch) {
-    const tsr_mipmap *mipmap =
-        batch->material->alpha_mode != TSR_ALPHA_OPAQUE ? open_map(batch, TSR_MAP_OPACITY) : NULL;
-    if (!mipmap) return;
+TSR_INLINE void multiply_alpha(tsr_batch *batch, const uint32_t *plane, int channel) {
     FOR_EACH_FRAGMENTS (f, batch) {
         vf texel[4];
-        filter_texels(mipmap, false, &f->taps, texel);
-        f->alpha *= texel[0] * PER_TEXEL_UNIT;
+        filter_texels(plane, false, &f->taps, texel);
+        f->alpha *= texel[channel] * PER_TEXEL_UNIT;
     }
 }
 
 void tsr_shade_base_color(tsr_batch *batch) {
     const tsr_material *material = batch->material;
     const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_COLOR);
-    const float unit = mipmap ? PER_TEXEL_UNIT : 1;
-    const vf3 color = vf3_scale(vf3_splat(material->color), vf_splat(unit));
-    const vf opacity = vf_splat(material->opacity * unit);
+    const vf3 color = vf3_scale(vf3_splat(material->color), vf_splat(mipmap ? PER_TEXEL_UNIT : 1));
     const bool has_vertex_colors = batch->needs & NEEDS_COLOR;
     FOR_EACH_FRAGMENTS (f, batch) {
         vf3 base = has_vertex_colors ? vf3_multiply(f->base, color) : color;
-        vf alpha = has_vertex_colors ? f->alpha * opacity : opacity;
         if (mipmap) {
             vf texel[4];
-            filter_texels(mipmap, true, &f->taps, texel);
+            filter_texels(mipmap->texels, true, &f->taps, texel);
             base = vf3_multiply(base, (vf3){texel[0], texel[1], texel[2]});
-            alpha *= texel[3];
         }
         f->base = base;
-        f->alpha = alpha;
     }
-    map_opacity(batch);
+}
+
+void tsr_shade_alpha(tsr_batch *batch) {
+    const vf opacity = vf_splat(batch->material->opacity);
+    FOR_EACH_FRAGMENTS (f, batch)
+        f->alpha = batch->needs & NEEDS_COLOR ? f->alpha * opacity : opacity;
+    const tsr_texture *color = batch->material->maps[TSR_MAP_COLOR].texture;
+    if (color && color->mipmap->alpha) multiply_alpha(batch, open_map(batch, TSR_MAP_COLOR)->alpha, 3);
+    const tsr_mipmap *mipmap = open_map(batch, TSR_MAP_OPACITY);
+    if (mipmap) multiply_alpha(batch, mipmap->texels, 0);
 }
 
 static void shade_metal_roughness(tsr_batch *batch) {
@@ -98,7 +99,7 @@ static void shade_metal_roughness(tsr_batch *batch) {
     FOR_EACH_LIT (i, batch) {
         tsr_fragments *f = &batch->fragments[i];
         vf texel[4] = {{0}, vf_splat(1), vf_splat(1)};
-        if (mipmap) filter_texels(mipmap, false, &f->taps, texel);
+        if (mipmap) filter_texels(mipmap->texels, false, &f->taps, texel);
         f->roughness = vf_at_least(texel[1] * roughness, LEAST_ROUGHNESS);
         f->metallic = texel[2] * metallic;
     }
@@ -109,7 +110,7 @@ static void map_specular(tsr_batch *batch) {
     if (!mipmap) return;
     FOR_EACH_LIT (i, batch) {
         vf texel[4];
-        filter_texels(mipmap, true, &batch->fragments[i].taps, texel);
+        filter_texels(mipmap->texels, true, &batch->fragments[i].taps, texel);
         batch->fragments[i].specular =
             vf3_scale((vf3){texel[0], texel[1], texel[2]}, vf_splat(PER_TEXEL_UNIT));
     }
@@ -122,7 +123,7 @@ static void bend_normals(tsr_batch *batch) {
     vf3 bends[BATCH_VECTORS];
     FOR_EACH_LIT (i, batch) {
         vf texel[4];
-        filter_texels(mipmap, false, &batch->fragments[i].taps, texel);
+        filter_texels(mipmap->texels, false, &batch->fragments[i].taps, texel);
         bends[i] = (vf3){(texel[0] - middle) * scale, (texel[1] - middle) * scale, texel[2] - middle};
     }
     FOR_EACH_LIT (i, batch) {
@@ -144,7 +145,7 @@ static void occlude_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
     const float strength = batch->material->occlusion_strength;
     FOR_EACH_FRAGMENTS (f, batch) {
         vf texel[4];
-        filter_texels(mipmap, false, &f->taps, texel);
+        filter_texels(mipmap->texels, false, &f->taps, texel);
         f->tinted_light = vf3_scale(f->tinted_light, texel[0] * (strength * PER_TEXEL_UNIT) + (1 - strength));
     }
 }
@@ -155,7 +156,7 @@ static void map_emission(tsr_batch *batch) {
     const vf3 factor = vf3_scale(vf3_splat(batch->material->emissive), vf_splat(PER_TEXEL_UNIT));
     FOR_EACH_FRAGMENTS (f, batch) {
         vf texel[4];
-        filter_texels(mipmap, true, &f->taps, texel);
+        filter_texels(mipmap->texels, true, &f->taps, texel);
         f->added_light = vf3_multiply(factor, (vf3){texel[0], texel[1], texel[2]});
     }
 }

@@ -60,11 +60,10 @@ TSR_INLINE void locate_in_level(const look_up *look, const vf scaled_uv[2], vi l
         at[axis] = vi_min(vi_max(at[axis], (vi){0}), (side + 1) << FRACTION_BITS);
         at[axis] = vi_select(snap > 0, (at[axis] + snap) & -ONE, at[axis]);
     }
-    const vi stride = sides[0] + 2;
-    const vi first = vi_look_up(look->mipmap->offsets, level) + (at[1] >> FRACTION_BITS) * stride +
-                     (at[0] >> FRACTION_BITS);
-    vi_store(taps->above[which], first);
-    vi_store(taps->below[which], first + stride);
+    const vi x = at[0] >> FRACTION_BITS, y = at[1] >> FRACTION_BITS;
+    const vi row = (vi)((vu)x / TSR_STRIP_WIDTH) * (sides[1] + 2) + y;
+    vi_store(taps->first[which],
+             vi_look_up(look->mipmap->offsets, level) + row * TSR_STRIP_ROW + (x & (TSR_STRIP_WIDTH - 1)));
     taps->across[which] = in_both_halves(at[0] & (ONE - 1));
     taps->down[which] = in_both_halves(at[1] & (ONE - 1));
 }

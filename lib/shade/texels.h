@@ -28,33 +28,37 @@ TSR_INLINE packed_texels widen_data(vi texel) {
                             (vi)((vu)texel >> (8 - TSR_DATA_TEXEL_SHIFT)) & bytes}};
 }
 
-TSR_INLINE packed_texels filter_row(const uint8_t *texels, bool is_color, const int32_t *first, vi weight) {
-    if (is_color) {
-        vf words[4];
-        vf_load_rows(texels, first, 8, words);
-        return mix_texels((packed_texels){{(vi)words[0], (vi)words[1]}},
-                          (packed_texels){{(vi)words[2], (vi)words[3]}}, weight);
-    }
-    vi words[2];
-    vi_load_pairs(texels, first, 4, words);
-    return mix_texels(widen_data(words[0]), widen_data(words[1]), weight);
+/* R and G in the first pair, and B in the high half of the second. */
+TSR_INLINE packed_texels widen_color(vi texel) {
+    const int32_t low_bits = 0x00010001 * ((1 << TSR_ROOT_SHIFT) - 1);
+    const vi red_green = texel & ~low_bits;
+    const vi blue = (vi)((vu)(texel & low_bits) * (1u << (16 + TSR_ROOT_SHIFT) | 1u << 2 * TSR_ROOT_SHIFT));
+    return (packed_texels){{vi_multiply_q15(red_green, red_green), vi_multiply_q15(blue, blue)}};
 }
 
-TSR_INLINE packed_texels filter_level(const uint8_t *texels, bool is_color, const tsr_taps *taps, int level) {
-    return mix_texels(filter_row(texels, is_color, taps->above[level], taps->across[level]),
-                      filter_row(texels, is_color, taps->below[level], taps->across[level]),
+TSR_INLINE packed_texels filter_row(const uint32_t *texels, bool is_color, const int32_t *first, vi weight) {
+    vi words[2];
+    vi_load_pairs(texels, first, sizeof *texels, words);
+    return is_color ? mix_texels(widen_color(words[0]), widen_color(words[1]), weight)
+                    : mix_texels(widen_data(words[0]), widen_data(words[1]), weight);
+}
+
+TSR_INLINE packed_texels filter_level(const uint32_t *texels, bool is_color, const tsr_taps *taps,
+                                      int level) {
+    return mix_texels(filter_row(texels, is_color, taps->first[level], taps->across[level]),
+                      filter_row(texels + TSR_STRIP_ROW, is_color, taps->first[level], taps->across[level]),
                       taps->down[level]);
 }
 
-/* Gives R, G, B and A from 0 to TSR_TEXEL_ONE. `is_color` is the texture's. */
-TSR_INLINE void filter_texels(const tsr_mipmap *mipmap, bool is_color, const tsr_taps *taps, vf rgba[4]) {
-    packed_texels texels = filter_level(mipmap->texels, is_color, taps, 0);
+/* Gives R, G and B, and for data A, from 0 to TSR_TEXEL_ONE. */
+TSR_INLINE void filter_texels(const uint32_t *plane, bool is_color, const tsr_taps *taps, vf rgba[4]) {
+    packed_texels texels = filter_level(plane, is_color, taps, 0);
     if (vi_any(taps->to_second_level > 0))
-        texels = mix_texels(texels, filter_level(mipmap->texels, is_color, taps, 1), taps->to_second_level);
+        texels = mix_texels(texels, filter_level(plane, is_color, taps, 1), taps->to_second_level);
     rgba[0] = vf_from_int(texels.pair[0] & 0xffff);
     rgba[is_color ? 1 : 2] = vf_from_int(texels.pair[0] >> 16);
-    rgba[is_color ? 2 : 1] = vf_from_int(texels.pair[1] & 0xffff);
-    rgba[3] = vf_from_int(texels.pair[1] >> 16);
+    rgba[is_color ? 2 : 3] = vf_from_int(texels.pair[1] >> 16);
+    if (!is_color) rgba[1] = vf_from_int(texels.pair[1] & 0xffff);
 }
 
 #endif

@@ -102,13 +102,13 @@ static void assert_lit_as(const surface *expected, const char *material, const c
         const frame picture = render_floor(text("'it': %s", lamp_text(light)), material, node);
         FOR_EACH_PIXEL (x, y, picture)
             assert_color(AT(picture, hdr, x, y),
-                         reflected(expected, light, ground_point(FROM, picture, x, y)), 1e-3);
+                         reflected(expected, light, ground_point(FROM, picture, x, y)), 2e-3);
     }
 }
 
 static void assert_uniform(frame picture, tsr_vec3 color) {
     FOR_EACH_PIXEL (x, y, picture)
-        assert_color(AT(picture, hdr, x, y), color, 1e-4);
+        assert_color(AT(picture, hdr, x, y), color, 1e-3);
 }
 
 static const surface SATIN = {true, {{0.7, 0.4, 0.2}}, {{0.3, 0.4, 0.5}}, 20, .normal = {{0, 1, 0}}};

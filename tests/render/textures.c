@@ -11,6 +11,8 @@ typedef struct level {
 } level;
 
 static const double BORDER = 0.25;
+/* How far the ten-bit root of a stored colour may put it off. */
+static const double STORAGE = 1.05e-3;
 
 static level write_noise(int width, int height) {
     level image = {width, height};
@@ -88,9 +90,9 @@ static void each_filter_works_with_each_pair_of_wrap_modes(void **state) {
         const frame magnified = render_square("trilinear", wrap, 2.7, 3.1);
         FOR_EACH_PIXEL (x, y, nearest) {
             const double u = coordinate(x, 2.7), v = coordinate(y, 3.1);
-            assert_near(AT(nearest, hdr, x, y)[0], texel(&image, wrap, 5 * u, 3 * v), 1e-4);
-            assert_near(AT(smooth, hdr, x, y)[0], bilinear(&image, wrap, u, v), 5e-4);
-            assert_near(AT(magnified, hdr, x, y)[0], bilinear(&image, wrap, u, v), 5e-4);
+            assert_near(AT(nearest, hdr, x, y)[0], texel(&image, wrap, 5 * u, 3 * v), STORAGE);
+            assert_near(AT(smooth, hdr, x, y)[0], bilinear(&image, wrap, u, v), STORAGE + 5e-4);
+            assert_near(AT(magnified, hdr, x, y)[0], bilinear(&image, wrap, u, v), STORAGE + 5e-4);
         }
     }
 }
@@ -107,7 +109,8 @@ static void each_mip_level_is_the_mean_of_what_it_covers(void **state) {
             const frame picture = render_square("trilinear", REPEAT, u_scale, v_scale);
             FOR_EACH_PIXEL (x, y, picture)
                 assert_near(AT(picture, hdr, x, y)[0],
-                            bilinear(&image, REPEAT, coordinate(x, u_scale), coordinate(y, v_scale)), 1e-3);
+                            bilinear(&image, REPEAT, coordinate(x, u_scale), coordinate(y, v_scale)),
+                            STORAGE + 5e-4);
         }
     }
 }
@@ -124,8 +127,9 @@ static void only_trilinear_mixes_in_smaller_levels(void **state) {
             const double finer = bilinear(&half, REPEAT, u, v),
                          change = bilinear(&quarter, REPEAT, u, v) - finer;
             /* As in Vulkan, the level of detail is approximate: here to 0.05 of a level. */
-            assert_near(AT(mixed, hdr, x, y)[0], finer + change * tenths / 10, 0.05 * fabs(change) + 5e-4);
-            assert_near(AT(sharp, hdr, x, y)[0], bilinear(&image, REPEAT, u, v), 5e-4);
+            assert_near(AT(mixed, hdr, x, y)[0], finer + change * tenths / 10,
+                        0.05 * fabs(change) + STORAGE + 5e-4);
+            assert_near(AT(sharp, hdr, x, y)[0], bilinear(&image, REPEAT, u, v), STORAGE + 5e-4);
         }
     }
 }
@@ -145,7 +149,8 @@ static void coordinates_are_interpolated_in_perspective(void **state) {
         render_ground(from, "'texture': {'file': 'noise.png', 'filter': 'bilinear'}, 'uv_scale': 8");
     FOR_EACH_PIXEL (x, y, picture) {
         const tsr_vec3 point = ground_point(from, picture, x, y);
-        assert_near(AT(picture, hdr, x, y)[0], bilinear(&image, REPEAT, point.x / 5, point.z / 5), 1e-3);
+        assert_near(AT(picture, hdr, x, y)[0], bilinear(&image, REPEAT, point.x / 5, point.z / 5),
+                    STORAGE + 1e-3);
     }
 }
 
@@ -159,10 +164,23 @@ static void a_distant_chequerboard_is_half_as_bright_in_linear_light(void **stat
         assert_pixel(AT(picture, pixels, x, y), 188, 188, 188, 255);
 }
 
+static void every_code_of_every_channel_comes_back(void **state) {
+    (void)state;
+    uint8_t texels[256][4];
+    for (int i = 0; i < 256; i++)
+        memcpy(texels[i], (uint8_t[]){(uint8_t)i, (uint8_t)(7 * i + 3), (uint8_t)(255 - i), 255}, 4);
+    write_texture("codes.png", 32, 8, texels);
+    const frame picture = render("%s, 'meshes': {" SHAPES "}, 'nodes': [%s],"
+                                 "'materials': {'it': {'type': 'unlit', 'texture': 'codes.png'}}",
+                                 pixel_view(32, 8, "'msaa': 1"), card("it", 0, 0, 32, 8, 0));
+    assert_memory_equal(picture.pixels, texels, sizeof texels);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_filter_works_with_each_pair_of_wrap_modes),
         cmocka_unit_test(each_mip_level_is_the_mean_of_what_it_covers),
+        cmocka_unit_test(every_code_of_every_channel_comes_back),
         cmocka_unit_test(only_trilinear_mixes_in_smaller_levels),
         cmocka_unit_test(coordinates_are_interpolated_in_perspective),
         cmocka_unit_test(a_distant_chequerboard_is_half_as_bright_in_linear_light),
