@@ -3,13 +3,14 @@
 
 #include <string.h>
 
-static bool add_edit(batch *work, argument given, const char *path, const char *value) {
+bool add_edit(batch *work, argument given, const char *path, const char *value) {
+    const char *name = given.option->name;
     work->edits[work->edit_count++] =
-        (tsr_edit){path, value, lasting_text("%s %s", given.option->name, given.value)};
+        (tsr_edit){path, value, given.value ? lasting_text("%s %s", name, given.value) : name};
     return true;
 }
 
-static bool edit_value(void *work, argument given) {
+bool edit_value(void *work, argument given) {
     return add_edit(work, given, given.option->scene_path, given.value);
 }
 

@@ -13,6 +13,6 @@ typedef struct command {
     exit_status (*run)(int count, char **words); /* given the words after the command's name */
 } command;
 
-extern const command render_command, check_command, diff_command;
+extern const command render_command, check_command, diff_command, info_command;
 
 #endif

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <tessera/guess.h>
 
-static const command *const commands[] = {&render_command, &check_command, &diff_command, NULL};
+static const command *const commands[] = {&render_command, &check_command, &diff_command, &info_command,
+                                          NULL};
 
 static void print_help(FILE *stream) {
     fputs("Examples:\n"
@@ -13,6 +14,7 @@ static void print_help(FILE *stream) {
           "  tessera render models/ -o thumbs/\n"
           "  tessera check scenes/ --golden golden/\n"
           "  tessera diff before.png after.png -o diff.png\n"
+          "  tessera info part.stl\n"
           "\n"
           "Usage: tessera COMMAND ARGUMENTS...\n"
           "\n"

@@ -5,11 +5,9 @@
 #include "base/maths.h"
 #include "scene/pose.h"
 
-static const double AZIMUTH = 35, ELEVATION = 25;
-/* How much of the picture's tighter side the scene fills. */
-static const double FILL = 0.92;
 /* Half a degree of a full turn, which the margin covers. */
 enum { MOST_POSES = 720 };
+enum { MOST_CENTERING_ROUNDS = 8 };
 
 /* Pairs: +X and -X, +Y and -Y, then back and front. */
 enum { SIDES = 6, BACK = 4 };
@@ -17,6 +15,7 @@ enum { SIDES = 6, BACK = 4 };
 typedef struct framing {
     tsr_affine axes; /* the camera's right, up and back */
     tsr_vec3 pivot;  /* what a turntable's camera circles */
+    double fill;     /* how much of the picture's tighter side the scene fills */
     double slopes[2];
     double reach[SIDES]; /* from the pivot, along each side's normal */
 } framing;
@@ -28,22 +27,37 @@ static tsr_vec3 side_normal(const framing *fit, int side) {
     return tsr_affine_direction(&fit->axes, normal);
 }
 
-static void touch_draws(framing *fit, const tsr_pose *pose, const tsr_affine *orbit) {
-    for (int side = 0; side < SIDES; side++) {
-        const tsr_vec3 normal = tsr_affine_direction(orbit, side_normal(fit, side));
-        const double at_pivot = tsr_v3_dot(normal, fit->pivot);
-        double reach = fit->reach[side] + at_pivot;
-        for (size_t i = 0; i < pose->draws.count; i++)
-            reach = tsr_draw_reach(&pose->draws.items[i], normal, reach);
-        fit->reach[side] = reach - at_pivot;
-    }
+static void touch_side(framing *fit, int side, const tsr_pose *pose, const tsr_affine *orbit) {
+    const tsr_vec3 normal = tsr_affine_direction(orbit, side_normal(fit, side));
+    const double at_pivot = tsr_v3_dot(normal, fit->pivot);
+    double reach = fit->reach[side] + at_pivot;
+    for (size_t i = 0; i < pose->draws.count; i++)
+        reach = tsr_draw_reach(&pose->draws.items[i], normal, reach);
+    fit->reach[side] = reach - at_pivot;
+}
+
+static int count_poses(const tsr_animation *animation) {
+    const bool moves = animation->turntable.degrees != 0 || animation->moves_meshes;
+    return moves ? TSR_MIN(animation->frames, MOST_POSES) : 1;
+}
+
+static double span(const framing *fit, int axis) {
+    const int side = 2 * axis;
+    return fit->reach[side] + fit->reach[side + 1];
+}
+
+/* A point, a line seen end on, or nothing at all has no size to fit, so a cube stands in for it. */
+static void widen_if_sizeless(framing *fit) {
+    const double noise = 1e-14 * tsr_v3_length(fit->pivot) + 1e-9 * TSR_MAX(span(fit, 2), 0);
+    if (span(fit, 0) + span(fit, 1) > noise) return;
+    const double half_side = TSR_MAX(1e3 * noise, 1);
+    for (int side = 0; side < SIDES; side++)
+        fit->reach[side] = TSR_MAX(fit->reach[side], 0) + half_side;
 }
 
 static bool measure(framing *fit, const tsr_scene *scene, tsr_pose *pose, tsr_error *err) {
     const tsr_animation *animation = &scene->animation;
-    const int poses = animation->turntable.degrees != 0 || animation->moves_meshes
-                          ? TSR_MIN(animation->frames, MOST_POSES)
-                          : 1;
+    const int poses = count_poses(animation);
     for (int side = 0; side < SIDES; side++)
         fit->reach[side] = -INFINITY;
     for (int i = 0; i < poses; i++) {
@@ -51,50 +65,96 @@ static bool measure(framing *fit, const tsr_scene *scene, tsr_pose *pose, tsr_er
         if (!tsr_pose_draws(pose, scene, frame, err)) return false;
         if (i == 0 && pose->draws.count) fit->pivot = tsr_box_center(&pose->box);
         const tsr_affine orbit = tsr_camera_orbit(animation, frame);
-        touch_draws(fit, pose, &orbit);
-    }
-    /* With nothing to see, or only a point, any view will do. */
-    if (!(fit->reach[0] + fit->reach[1] + fit->reach[2] + fit->reach[3] > 0))
         for (int side = 0; side < SIDES; side++)
-            fit->reach[side] = 1;
+            touch_side(fit, side, pose, &orbit);
+    }
+    widen_if_sizeless(fit);
     return true;
 }
 
-static void place(const framing *fit, double aspect, bool circles, tsr_camera *camera) {
-    const double *reach = fit->reach, depth = reach[BACK] + reach[BACK + 1];
-    /* A circling camera must face the axis that it turns about. */
-    const double half_width = circles ? TSR_MAX(reach[0], reach[1]) : (reach[0] + reach[1]) / 2;
-    const double half_height = (reach[2] + reach[3]) / 2;
-    tsr_vec3 eye = tsr_v3(circles ? 0 : (reach[0] - reach[1]) / 2, (reach[2] - reach[3]) / 2, 0);
+static double middle(const framing *fit, int axis) {
+    const int side = 2 * axis;
+    return (fit->reach[side] - fit->reach[side + 1]) / 2;
+}
+
+/* So nearly along the Y axis that a line of sight beside it would meet it far away, or behind the eye. */
+static bool is_steep(const framing *fit) {
+    return fit->axes.m[1][1] < 0.5;
+}
+
+/* From the pivot, along the camera's axes. A circling camera must face the axis that it turns about. */
+static tsr_vec3 find_eye(const framing *fit, double aspect, bool circles, tsr_camera *camera) {
+    const double *reach = fit->reach, depth = span(fit, 2);
+    const double half_width = circles ? TSR_MAX(reach[0], reach[1]) : span(fit, 0) / 2;
+    const bool faces_pivot = circles && is_steep(fit);
+    const double half_height = faces_pivot ? TSR_MAX(reach[2], reach[3]) : span(fit, 1) / 2;
+    tsr_vec3 eye = tsr_v3(circles ? 0 : middle(fit, 0), faces_pivot ? 0 : middle(fit, 1), 0);
     if (camera->projection == TSR_ORTHOGRAPHIC) {
-        const double height = 2 * TSR_MAX(half_width / aspect, half_height) / FILL;
+        const double height = 2 * TSR_MAX(half_width / aspect, half_height) / fit->fill;
         if (isnan(camera->height)) camera->height = height;
         eye.z = reach[BACK] + depth + height;
     } else {
         eye.z = TSR_MAX(half_width / fit->slopes[0], half_height / fit->slopes[1]);
         eye.z = TSR_MAX(eye.z, reach[BACK] + 0.05 * depth);
     }
+    return eye;
+}
+
+/* Sides with room to spare touch other vertices than those that bound the picture. The gaps at both edges
+ * are equal for the slope at which the sides meet at the eye's distance, which the secant method finds. */
+static double center_eye(const framing *fit, const tsr_pose *pose, int axis, double distance) {
+    const double room = fit->slopes[axis] * distance - span(fit, axis) / 2;
+    if (!(room > 1e-9 * span(fit, axis))) return middle(fit, axis);
+    const tsr_affine still = tsr_affine_identity();
+    framing narrow = *fit;
+    double slope = 0, last_slope = fit->slopes[axis], last_miss = -room;
+    for (int round = 0; round < MOST_CENTERING_ROUNDS; round++) {
+        narrow.slopes[axis] = slope;
+        for (int side = 2 * axis; side < 2 * axis + 2; side++) {
+            narrow.reach[side] = -INFINITY;
+            touch_side(&narrow, side, pose, &still);
+        }
+        const double miss = span(&narrow, axis) / 2 - slope * distance;
+        if (fabs(miss) <= 1e-3 * span(&narrow, axis) || miss == last_miss) break;
+        const double next = slope - miss * (slope - last_slope) / (miss - last_miss);
+        last_slope = slope, last_miss = miss;
+        slope = TSR_CLAMP(next, 0, fit->slopes[axis]);
+    }
+    return TSR_CLAMP(middle(&narrow, axis), middle(fit, axis) - room, middle(fit, axis) + room);
+}
+
+static void place(const framing *fit, tsr_vec3 eye, bool circles, tsr_camera *camera) {
     /* The target is where the line of sight passes the pivot's vertical axis. */
     const tsr_vec3 up = tsr_affine_column(&fit->axes, 1), back = tsr_affine_column(&fit->axes, 2);
-    const double target_z = circles && up.y > 0.1 ? eye.y * back.y / up.y : 0;
+    const double target_z = circles && !is_steep(fit) ? eye.y * back.y / up.y : 0;
     camera->position = tsr_v3_add(fit->pivot, tsr_affine_direction(&fit->axes, eye));
-    eye.z = TSR_MIN(target_z, eye.z - 0.01 * (depth + half_height));
+    eye.z = TSR_MIN(target_z, eye.z - 0.01 * (span(fit, 2) + span(fit, 1) / 2));
     camera->target = tsr_v3_add(fit->pivot, tsr_affine_direction(&fit->axes, eye));
     camera->aim = TSR_AIM_TARGET;
     camera->node = TSR_NONE;
 }
 
 bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, tsr_error *err) {
-    const double aspect = (double)scene->output.width / scene->output.height;
-    const double slope = camera->projection == TSR_PERSPECTIVE ? FILL * tsr_tan_degrees(camera->fov / 2) : 0;
-    const tsr_affine turn = tsr_affine_from_angles(tsr_v3(-ELEVATION, AZIMUTH, 0));
+    const double aspect = (double)scene->output.width / scene->output.height, fill = 1 - 2 * camera->margin;
+    const bool in_perspective = camera->projection == TSR_PERSPECTIVE;
+    const double slope = in_perspective ? fill * tsr_tan_degrees(camera->fov / 2) : 0;
+    const tsr_affine turn = tsr_affine_from_angles(tsr_v3(-camera->elevation, camera->azimuth, 0));
     const tsr_vec3 forward = tsr_affine_direction(&turn, tsr_v3(0, 0, -1));
+    /* From straight above or below, only the azimuth says which way is up. */
+    if (fabs(camera->elevation) > 89.9) camera->up = tsr_affine_column(&turn, 1);
     framing fit = {.axes = tsr_look_along(tsr_v3(0, 0, 0), forward, camera->up),
+                   .fill = fill,
                    .slopes = {slope * aspect, slope}};
+    const tsr_turntable *turntable = &scene->animation.turntable;
+    const bool circles = turntable->degrees != 0 && turntable->node == TSR_NONE;
     tsr_pose pose = {0};
     const bool ok = measure(&fit, scene, &pose, err);
+    if (ok) {
+        tsr_vec3 eye = find_eye(&fit, aspect, circles, camera);
+        if (in_perspective && !circles && pose.draws.count && count_poses(&scene->animation) == 1)
+            eye = tsr_v3(center_eye(&fit, &pose, 0, eye.z), center_eye(&fit, &pose, 1, eye.z), eye.z);
+        place(&fit, eye, circles, camera);
+    }
     tsr_pose_free(&pose);
-    const tsr_turntable *turntable = &scene->animation.turntable;
-    if (ok) place(&fit, aspect, turntable->degrees != 0 && turntable->node == TSR_NONE, camera);
     return ok;
 }

@@ -14,7 +14,10 @@ tsr_camera tsr_camera_defaults(void) {
                         .fov = 40,
                         .height = NAN,
                         .near = NAN,
-                        .far = NAN};
+                        .far = NAN,
+                        .azimuth = 35,
+                        .elevation = 25,
+                        .margin = 0.04};
 }
 
 tsr_light tsr_light_defaults(void) {

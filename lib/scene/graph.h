@@ -82,6 +82,8 @@ typedef struct tsr_camera {
     double height;    /* orthographic; NAN for what `fov` would show at the target */
     double near, far; /* each NAN to fit the scene */
     const tsr_track *tracks;
+
+    double azimuth, elevation, margin; /* of automatic framing */
 } tsr_camera;
 
 typedef enum tsr_light_type {

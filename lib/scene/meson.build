@@ -12,5 +12,6 @@ library_sources += files(
   'prepare.c',
   'rotation.c',
   'scene.c',
+  'summary.c',
   'track.c',
 )

@@ -150,7 +150,6 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
         ok = tsr_fail_memory(err);
     }
     tsr_free(jobs.items);
-    scene->view =
-        scene->camera == TSR_NONE ? tsr_camera_defaults() : scene->graph.cameras.items[scene->camera];
+    if (scene->camera != TSR_NONE) scene->view = scene->graph.cameras.items[scene->camera];
     return ok && (scene->view.aim != TSR_AIM_AUTOMATIC || tsr_frame_camera(scene, &scene->view, err));
 }

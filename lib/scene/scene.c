@@ -20,6 +20,7 @@ tsr_scene *tsr_scene_create(void) {
     if (!scene) return NULL;
     *scene = (tsr_scene){
         .camera = TSR_NONE,
+        .view = tsr_camera_defaults(),
         .output = tsr_output_defaults(),
         .animation = tsr_animation_defaults(),
         .tolerance = tsr_tolerance_defaults(),

@@ -2,8 +2,10 @@ test_programs += {
   'cli_check': files('check.c'),
   'cli_check_removal': files('check_removal.c'),
   'cli_check_results': files('check_results.c'),
+  'cli_info': files('info.c'),
   'cli_render': files('render.c'),
   'cli_usage': files('usage.c'),
+  'cli_views': files('views.c'),
 }
 
 test(

@@ -3,6 +3,7 @@ test_programs += {
   'render_cameras': files('cameras.c'),
   'render_coverage': files('coverage.c'),
   'render_determinism': files('determinism.c', 'random_scene.c'),
+  'render_framing': files('framing.c'),
   'render_lighting': files('lighting.c'),
   'render_passes': files('passes.c'),
   'render_resolve': files('resolve.c'),

@@ -85,7 +85,7 @@ bool tsr_read_camera(tsr_reader *reader, const cJSON *entry) {
 
 static bool choose_default(tsr_reader *reader, const cJSON *cameras) {
     const tsr_names *names = &reader->cameras;
-    if (names->entries.count == 0) return true;
+    if (!cameras || names->entries.count == 0) return true;
     const tsr_name *chosen =
         names->entries.count == 1 ? names->entries.items[0] : tsr_names_find(names, "main");
     if (chosen) {

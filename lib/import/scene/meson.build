@@ -16,4 +16,5 @@ library_sources += files(
   'texture.c',
   'tolerance.c',
   'value.c',
+  'view.c',
 )

@@ -82,6 +82,23 @@ static bool enter_node(tsr_reader *reader, tsr_names *names, const char *text, i
     return true;
 }
 
+/* A model that is not upright hangs below one more node, which turns it. */
+static bool stand_upright(tsr_reader *reader, int *parent) {
+    static const tsr_vec3 TO_Y[] = {[TSR_UP_Z] = {{-90, 0, 0}},
+                                    [TSR_UP_X] = {{0, 0, 90}},
+                                    [TSR_UP_MINUS_Y] = {{180, 0, 0}},
+                                    [TSR_UP_MINUS_Z] = {{90, 0, 0}},
+                                    [TSR_UP_MINUS_X] = {{0, 0, -90}}};
+    if (reader->up_axis == TSR_UP_Y) return true;
+    tsr_graph *graph = &reader->scene->graph;
+    tsr_node turn = tsr_node_defaults();
+    turn.parent = *parent;
+    turn.material = graph->nodes.items[*parent].material;
+    turn.transform.angles = TO_Y[reader->up_axis];
+    *parent = (int)graph->nodes.count;
+    return TSR_LIST_PUSH(&graph->nodes, turn) || tsr_fail_memory(reader->err);
+}
+
 static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int depth) {
     const tsr_document *document = reader->document;
     tsr_graph *graph = &reader->scene->graph;
@@ -104,7 +121,9 @@ static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int d
         if (!enter_node(reader, &reader->nodes, read.node.name, index)) return false;
     }
     if (!TSR_LIST_PUSH(&graph->nodes, read.node)) return tsr_fail_memory(reader->err);
-    if (model && !tsr_graph_graft(graph, index, &model->graph, reader->err))
+    int holder = index;
+    if (model &&
+        !(stand_upright(reader, &holder) && tsr_graph_graft(graph, holder, &model->graph, reader->err)))
         return tsr_fail_within(document, read.mesh);
     const cJSON *child;
     cJSON_ArrayForEach(child, read.children) {

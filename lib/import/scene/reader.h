@@ -12,6 +12,15 @@ typedef struct tsr_asset {
     const tsr_model *model;
 } tsr_asset;
 
+typedef enum tsr_up_axis {
+    TSR_UP_Y,
+    TSR_UP_Z,
+    TSR_UP_X,
+    TSR_UP_MINUS_Y,
+    TSR_UP_MINUS_Z,
+    TSR_UP_MINUS_X
+} tsr_up_axis;
+
 typedef struct tsr_reader {
     const tsr_document *document;
     tsr_error *err;
@@ -19,7 +28,8 @@ typedef struct tsr_reader {
     int threads;
     tsr_scene *scene;
     tsr_asset_policy assets;
-    tsr_arena scratch; /* lasts while the scene is read */
+    tsr_arena scratch;   /* lasts while the scene is read */
+    tsr_up_axis up_axis; /* of the models */
 
     tsr_names materials;               /* tsr_material * */
     tsr_names meshes;                  /* tsr_asset * */
@@ -29,7 +39,8 @@ typedef struct tsr_reader {
 } tsr_reader;
 
 extern const tsr_section tsr_output_section, tsr_animation_section, tsr_camera_section, tsr_light_section,
-    tsr_material_section, tsr_texture_section, tsr_mesh_section, tsr_node_section, tsr_tolerance_section;
+    tsr_material_section, tsr_texture_section, tsr_mesh_section, tsr_node_section, tsr_tolerance_section,
+    tsr_view_section;
 
 /* Fills an empty scene, which then has to be prepared. Files are found relative to `folder`. */
 bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,
@@ -47,7 +58,12 @@ bool tsr_read_animation(tsr_reader *reader, const cJSON *animation);
 bool tsr_read_tolerance(tsr_reader *reader, const cJSON *object);
 bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes);
 bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr_texture **texture);
+
+/* With neither a name nor `cameras`, it chooses none. */
 bool tsr_choose_camera(tsr_reader *reader, const cJSON *name, const cJSON *cameras);
+
+/* Replaces the chosen camera, unless an edit named that one. `view` is not NULL. */
+bool tsr_read_view(tsr_reader *reader, const cJSON *view, const cJSON *camera_name);
 
 /* The node that `name` stands for, once the nodes are read; TSR_NONE for an absent name. */
 bool tsr_find_node(tsr_reader *reader, const cJSON *name, int *index);

@@ -5,6 +5,8 @@ enum { FORMAT_VERSION = 1 };
 
 typedef struct draft {
     int version;
+    tsr_up_axis up_axis;
+    const cJSON *view;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
 } draft;
 
@@ -18,6 +20,12 @@ static const tsr_key KEYS[] = {
      .if_absent = "the only one in `cameras`, or else `main`"},
     {"cameras", TSR_KEY_OBJECTS_BY_NAME, AT(cameras), "Points of view.", .section = &tsr_camera_section,
      .if_absent = "automatic framing"},
+    {"view", TSR_KEY_OBJECT, AT(view), "Frames the scene automatically, in place of any camera.",
+     .section = &tsr_view_section},
+    {"up_axis", TSR_KEY_CHOICE, AT(up_axis),
+     "Up in model files. Each model is turned so that this becomes +Y.",
+     TSR_CHOICES([TSR_UP_Y] = "y", [TSR_UP_Z] = "z", [TSR_UP_X] = "x", [TSR_UP_MINUS_Y] = "-y",
+                 [TSR_UP_MINUS_Z] = "-z", [TSR_UP_MINUS_X] = "-x")},
     {"lights", TSR_KEY_OBJECTS_BY_NAME, AT(lights),
      "Added up in the order of their names, after the models' own.", .section = &tsr_light_section,
      .if_absent = "studio lighting"},
@@ -72,12 +80,14 @@ static bool read_parts(tsr_reader *reader) {
         !tsr_read_object(reader->document, reader->document->root, &tsr_scene_section, &file))
         return false;
     reader->scene->studio_lights = !file.lights;
+    reader->up_axis = file.up_axis;
     return tsr_read_output(reader, file.output) &&
            tsr_read_entries(reader, file.materials, tsr_read_material) &&
            tsr_read_entries(reader, file.meshes, tsr_read_mesh) && tsr_read_nodes(reader, file.nodes) &&
            tsr_read_entries(reader, file.lights, tsr_read_light) &&
            tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
-           tsr_choose_camera(reader, file.camera, file.cameras) &&
+           tsr_choose_camera(reader, file.camera, file.view ? NULL : file.cameras) &&
+           (!file.view || tsr_read_view(reader, file.view, file.camera)) &&
            tsr_read_animation(reader, file.animation) && tsr_read_tolerance(reader, file.tolerance) &&
            check_new_names(reader, &file);
 }

@@ -15,6 +15,7 @@
 #include <tessera/report.h>
 #include <tessera/revision.h>
 #include <tessera/scene.h>
+#include <tessera/summary.h>
 #include <tessera/tolerance.h>
 
 #endif

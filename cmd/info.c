@@ -1,0 +1,63 @@
+#include "info.h"
+
+#include "batch.h"
+
+typedef struct describing {
+    bool as_json;
+    size_t printed;
+} describing;
+
+static bool use_json(void *settings, argument given) {
+    (void)given;
+    ((describing *)settings)->as_json = true;
+    return true;
+}
+
+static const option options[] = {
+    {"--json", NULL, "Print everything, as one line of JSON for each input", use_json},
+    {0},
+};
+
+static bool start(void *settings, const tsr_inputs *inputs, tsr_error *err) {
+    (void)settings, (void)inputs, (void)err;
+    return true;
+}
+
+static bool describe(void *settings, const tsr_job *job, tsr_error *err) {
+    describing *self = settings;
+    tsr_summary summary;
+    const bool ok = tsr_scene_summarize(job->scene, job->first_frame, &summary, err);
+    if (ok && !self->as_json && self->printed++) putchar('\n');
+    if (ok) (self->as_json ? print_summary_json : print_summary_text)(job->input->path, &summary);
+    tsr_summary_free(&summary);
+    return ok;
+}
+
+static bool go_on(void *settings, const tsr_input *input, const tsr_error *err) {
+    (void)settings, (void)input, (void)err;
+    return true;
+}
+
+static exit_status finish(void *settings) {
+    (void)settings;
+    return STATUS_OK;
+}
+
+static exit_status run(int count, char **words) {
+    describing self = {0};
+    const batch_actions actions = {
+        {"Output", options, &self}, .start = start, .run = describe, .fail = go_on, .finish = finish};
+    return run_batch(&info_command, &actions, count, words);
+}
+
+const command info_command = {
+    .name = "info",
+    .operands = "INPUT...",
+    .summary = "Validate scenes and models, and describe them",
+    .examples = "  tessera info part.stl\n"
+                "  tessera info part.stl --view top --size 512x512\n"
+                "  tessera info models/ --json\n",
+    .description = "Loads each input as render does, and prints its counts, its bounds, what it holds\n"
+                   "and the camera in use, with the options that pin an automatic one.\n",
+    .run = run,
+};
