@@ -47,10 +47,11 @@ typedef struct tsr_depth_lift {
     float gain, offset;
 } tsr_depth_lift;
 
-/* Lines and points are drawn nearer by their own width, or a surface that they lie on would cut them. */
+/* Lines and points are drawn nearer by twice their width. A surface that they lie in then cuts them only
+ * when it is seen within 14 degrees of edge on. */
 static inline tsr_depth_lift tsr_lift_for_stroke(const tsr_view *view, float pixels) {
-    const float width = pixels / (float)view->zoom[1];
-    return view->orthographic ? (tsr_depth_lift){1, width} : (tsr_depth_lift){1 + width, 0};
+    const float lift = 2 * pixels / (float)view->zoom[1];
+    return view->orthographic ? (tsr_depth_lift){1, lift} : (tsr_depth_lift){1 + lift, 0};
 }
 
 /* The inverse of tsr_depth_at_distance(), in world units. */

@@ -108,14 +108,14 @@ static void strips_and_fans_keep_their_winding(void **state) {
     (void)state;
     tsr_geometry geometry;
     tsr_error err;
-    assert_true(tsr_geometry_set_triangles(&geometry, TSR_TRIANGLE_STRIP, NULL, 5, &arena, &err));
+    assert_true(tsr_geometry_set_primitives(&geometry, TSR_TRIANGLE_STRIP, NULL, 5, &arena, &err));
     assert_int_equal(geometry.primitive_count, 3);
     assert_memory_equal(geometry.indices, ((uint32_t[]){0, 1, 2, 1, 3, 2, 2, 3, 4}), sizeof(uint32_t[9]));
     assert_true(
-        tsr_geometry_set_triangles(&geometry, TSR_TRIANGLE_FAN, (uint32_t[]){9, 5, 6, 7}, 4, &arena, &err));
+        tsr_geometry_set_primitives(&geometry, TSR_TRIANGLE_FAN, (uint32_t[]){9, 5, 6, 7}, 4, &arena, &err));
     assert_int_equal(geometry.primitive_count, 2);
     assert_memory_equal(geometry.indices, ((uint32_t[]){5, 6, 9, 6, 7, 9}), sizeof(uint32_t[6]));
-    assert_true(tsr_geometry_set_triangles(&geometry, TSR_TRIANGLE_STRIP, NULL, 1, &arena, &err));
+    assert_true(tsr_geometry_set_primitives(&geometry, TSR_TRIANGLE_STRIP, NULL, 1, &arena, &err));
     assert_int_equal(geometry.primitive_count, 0);
 }
 

@@ -8,6 +8,7 @@ test_programs += {
   'render_passes': files('passes.c'),
   'render_resolve': files('resolve.c'),
   'render_shadows': files('shadows.c'),
+  'render_strokes': files('strokes.c'),
   'render_textures': files('textures.c'),
 }
 

@@ -45,11 +45,11 @@ static const char *material(void) {
     const char *keys =
         text("'type': '%s', 'color': %s, 'emissive': %s, 'specular': %s, 'shininess': %g, 'metallic': %g,"
              "'roughness': %g, 'uv_scale': %g, 'opacity': %g, 'alpha_mode': '%s', 'alpha_cutoff': 0.3,"
-             "'blended_shadow': %s, 'double_sided': %s",
+             "'line_width': %g, 'point_size': %g, 'blended_shadow': %s, 'double_sided': %s",
              ONE_OF("pbr", "pbr", "phong", "unlit"), triple(0.1, 1), triple(0, 0.1), triple(0, below(2)),
              between(0, 90), between(0, 1), between(0, 1), between(-3, 9), between(0.4, 1),
-             ONE_OF("opaque", "opaque", "mask", "blend"), ONE_OF("true", "false"),
-             ONE_OF("true", "true", "false"));
+             ONE_OF("opaque", "opaque", "mask", "blend"), between(0.3, 6), between(0.5, 20),
+             ONE_OF("true", "false"), ONE_OF("true", "true", "false"));
     for (size_t i = 0; i < TSR_COUNT_OF(MAPS); i++)
         if (below(2))
             keys =
@@ -59,7 +59,7 @@ static const char *material(void) {
     return keys;
 }
 
-static const char *loose_triangles(void) {
+static const char *loose_vertices(void) {
     const char *positions = "", *colors = "", *uvs = "";
     for (int i = 0; i < LOOSE_VERTICES; i++) {
         positions = append(positions, triple(-1, 1));
@@ -69,13 +69,21 @@ static const char *loose_triangles(void) {
     return text("'positions': [%s], 'colors': [%s], 'uvs': [%s]", positions, colors, uvs);
 }
 
+static const char *strokes(const char *topology) {
+    const char *normals = "";
+    for (int i = 0; i < LOOSE_VERTICES; i++)
+        normals = append(normals, triple(-1, 1));
+    return text("'topology': '%s', %s%s", topology, loose_vertices(),
+                below(2) ? text(", 'normals': [%s]", normals) : "");
+}
+
 /* Some nodes come twice with different materials, so that depths tie. */
 static const char *nodes(void) {
     const char *list = "";
     for (int i = 0; i < NODES; i++) {
         const char *place = text("'mesh': '%s', 'translation': %s, 'rotation': %s, 'scale': %s",
-                                 ONE_OF("plane", "box", "globe", "ring", "cone", "loose"), triple(-2, 2),
-                                 triple(0, 360), below(4) ? triple(0.3, 2) : triple(-3, 3));
+                                 ONE_OF("plane", "box", "globe", "ring", "cone", "loose", "wire", "dots"),
+                                 triple(-2, 2), triple(0, 360), below(4) ? triple(0.3, 2) : triple(-3, 3));
         for (int copies = below(5) ? 1 : 2; copies > 0; copies--)
             list = append(list, text("{%s, 'material': '%d'}", place, below(MATERIALS)));
     }
@@ -107,12 +115,13 @@ const char *random_scene(int number) {
                 "'cameras': {'main': {'type': '%s', 'position': [%g, %g, %g], 'fov': 60, %s}},"
                 "'lights': {%s}, 'materials': {%s}, 'nodes': [%s],"
                 "'meshes': {'plane': {'shape': 'plane'}, 'box': {'shape': 'box'}, 'loose': {%s},"
+                "           'wire': {%s}, 'dots': {%s},"
                 "           'globe': {'shape': 'sphere', 'segments': 24}, 'cone': {'shape': 'cone'},"
                 "           'ring': {'shape': 'torus', 'segments': 32}},"
                 "'animation': {'frames': %d, 'turntable': {%s}}",
                 (70 + below(70)) / supersample, (66 + below(30)) / supersample, 1 << number % 5, supersample,
                 below(2) ? triple(0, 1) : "'transparent'", number % 4 == 3 ? "orthographic" : "perspective",
                 between(-3, 3), between(0, 3), between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"),
-                lights(), materials, nodes(), loose_triangles(), RANDOM_SCENE_FRAMES,
-                number % 3 ? "'node': 'group'" : "");
+                lights(), materials, nodes(), loose_vertices(), strokes("line_loop"), strokes("points"),
+                RANDOM_SCENE_FRAMES, number % 3 ? "'node': 'group'" : "");
 }

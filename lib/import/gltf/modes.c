@@ -2,34 +2,27 @@
 
 #include "geometry/topology.h"
 
-static tsr_topology topology_of(gltf_mode mode) {
-    if (mode == GLTF_TRIANGLES) return TSR_TRIANGLE_LIST;
-    return mode == GLTF_TRIANGLE_FAN ? TSR_TRIANGLE_FAN : TSR_TRIANGLE_STRIP;
-}
+static const tsr_topology TOPOLOGIES[] = {
+    [GLTF_POINTS] = TSR_POINT_LIST,         [GLTF_LINES] = TSR_LINE_LIST,
+    [GLTF_LINE_LOOP] = TSR_LINE_LOOP,       [GLTF_LINE_STRIP] = TSR_LINE_STRIP,
+    [GLTF_TRIANGLES] = TSR_TRIANGLE_LIST,   [GLTF_TRIANGLE_STRIP] = TSR_TRIANGLE_STRIP,
+    [GLTF_TRIANGLE_FAN] = TSR_TRIANGLE_FAN,
+};
 
 tsr_primitive_type tsr_gltf_mode_type(gltf_mode mode) {
-    return mode == GLTF_POINTS ? TSR_POINTS : mode < GLTF_TRIANGLES ? TSR_LINES : TSR_TRIANGLES;
+    return tsr_topology_type(TOPOLOGIES[mode]);
 }
 
 size_t tsr_gltf_mode_primitives(gltf_mode mode, size_t count) {
-    switch (mode) {
-    case GLTF_POINTS: return count;
-    case GLTF_LINES: return count / 2;
-    case GLTF_LINE_LOOP: return count < 2 ? 0 : count;
-    case GLTF_LINE_STRIP: return count < 2 ? 0 : count - 1;
-    default: return tsr_topology_triangles(topology_of(mode), count);
-    }
+    return tsr_topology_primitives(TOPOLOGIES[mode], count);
 }
 
 uint32_t *tsr_gltf_mode_unroll(gltf_mode mode, uint32_t *indices, size_t count) {
-    if (mode == GLTF_POINTS || mode == GLTF_LINES || mode == GLTF_TRIANGLES) return indices;
-    const bool are_lines = tsr_gltf_mode_type(mode) == TSR_LINES;
-    const size_t primitives = tsr_gltf_mode_primitives(mode, count), corners = are_lines ? 2 : 3;
-    uint32_t *unrolled = tsr_alloc(primitives, corners * sizeof *unrolled);
-    for (size_t i = 0; unrolled && i < primitives; i++)
-        for (size_t corner = 0; corner < corners; corner++)
-            unrolled[i * corners + corner] =
-                indices[are_lines ? (i + corner) % count : tsr_topology_place(topology_of(mode), i, corner)];
+    const tsr_topology topology = TOPOLOGIES[mode];
+    if (tsr_topology_is_list(topology)) return indices;
+    uint32_t *unrolled = tsr_alloc(tsr_topology_primitives(topology, count),
+                                   tsr_topology_corners(topology) * sizeof *unrolled);
+    if (unrolled) tsr_topology_unroll(topology, indices, count, unrolled);
     tsr_free(indices);
     return unrolled;
 }

@@ -16,7 +16,6 @@ static bool read_positions(const tsr_document *document, const cJSON *list, tsr_
     const int count = cJSON_GetArraySize(list);
     if (count > TSR_MAX_VERTICES)
         return tsr_refuse_at(document, list, TSR_ERR_LIMIT, "more than %d vertices", TSR_MAX_VERTICES);
-    if (count < 3) return tsr_fail_expected(document, list, "3 positions or more");
     geometry->vertex_count = (uint32_t)count;
     double *positions = tsr_alloc((size_t)count, sizeof(double[3])), *next = positions;
     bool ok = positions || tsr_fail_memory(document->err);
@@ -52,8 +51,8 @@ static bool read_indices(const tsr_document *document, const cJSON *list, uint32
     return true;
 }
 
-static bool read_triangles(const tsr_document *document, const tsr_inline_mesh *mesh, tsr_arena *arena,
-                           tsr_geometry *geometry) {
+static bool read_primitives(const tsr_document *document, const tsr_inline_mesh *mesh, tsr_arena *arena,
+                            tsr_geometry *geometry) {
     const cJSON *list = mesh->indices ? mesh->indices : mesh->positions;
     const size_t count = (size_t)cJSON_GetArraySize(list);
     uint32_t *indices = NULL;
@@ -62,19 +61,31 @@ static bool read_triangles(const tsr_document *document, const tsr_inline_mesh *
         if (!indices) return tsr_fail_memory(document->err);
         if (!read_indices(document, list, geometry->vertex_count, indices)) return false;
     }
-    if (count < 3) return tsr_fail_expected(document, list, "3 indices or more");
-    if (mesh->topology == TSR_TRIANGLE_LIST && count % 3)
-        return tsr_fail_expected(document, list, "3 items for each triangle");
-    return tsr_geometry_set_triangles(geometry, mesh->topology, indices, count, arena, document->err) ||
+    const size_t corners = tsr_topology_corners(mesh->topology);
+    if (tsr_topology_is_list(mesh->topology) && count % corners)
+        return tsr_fail_expected(document, list,
+                                 corners == 3 ? "3 items for each triangle" : "2 items for each line");
+    return tsr_geometry_set_primitives(geometry, mesh->topology, indices, count, arena, document->err) ||
            tsr_fail_within(document, list);
+}
+
+static bool check_length(const tsr_document *document, const cJSON *list, tsr_topology topology) {
+    static const char *const ENOUGH[] = {[TSR_TRIANGLES] = "3 items or more",
+                                         [TSR_LINES] = "2 items or more",
+                                         [TSR_POINTS] = "1 item or more"};
+    return !list || (size_t)cJSON_GetArraySize(list) >= tsr_topology_corners(topology) ||
+           tsr_fail_expected(document, list, ENOUGH[tsr_topology_type(topology)]);
 }
 
 bool tsr_read_inline_mesh(const tsr_document *document, const tsr_inline_mesh *mesh, tsr_arena *arena,
                           tsr_geometry *geometry) {
-    if (!read_positions(document, mesh->positions, arena, geometry)) return false;
+    if (!check_length(document, mesh->positions, mesh->topology) ||
+        !check_length(document, mesh->indices, mesh->topology) ||
+        !read_positions(document, mesh->positions, arena, geometry))
+        return false;
     const uint32_t count = geometry->vertex_count;
     return read_attribute(document, mesh->normals, &tsr_normal_item, 3, count, arena, &geometry->normals) &&
            read_attribute(document, mesh->uvs, &tsr_uv_item, 2, count, arena, &geometry->uvs[0]) &&
            read_attribute(document, mesh->colors, &tsr_color_item, 4, count, arena, &geometry->colors) &&
-           read_triangles(document, mesh, arena, geometry);
+           read_primitives(document, mesh, arena, geometry);
 }

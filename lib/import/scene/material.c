@@ -1,3 +1,4 @@
+#include "base/limit.h"
 #include "import/scene/reader.h"
 
 typedef struct draft {
@@ -8,6 +9,7 @@ typedef struct draft {
 
 #define AT(member) TSR_FIELD(draft, member)
 #define MAP(slot, help) TSR_KEY_OBJECT_OR_FILE, AT(maps[slot]), help, .section = &tsr_texture_section
+#define STROKE_RANGE .range = {0, TSR_MAX_STROKE_WIDTH, .excludes_min = true, .max_is_limit = true}
 
 enum { PBR = TSR_BIT(TSR_MATERIAL_PBR), PHONG = TSR_BIT(TSR_MATERIAL_PHONG), LIT = PBR | PHONG };
 
@@ -32,6 +34,8 @@ static const tsr_key KEYS[] = {
     {"blended_shadow", TSR_KEY_FLAG, AT(material.blended_shadow),
      "A blended surface casts a shadow where its alpha reaches `alpha_cutoff`."},
     {"double_sided", TSR_KEY_FLAG, AT(material.double_sided), "`false` culls back faces."},
+    {"line_width", TSR_KEY_NUMBER, AT(material.line_width), "In pixels of the output.", STROKE_RANGE},
+    {"point_size", TSR_KEY_NUMBER, AT(material.point_size), "In pixels of the output.", STROKE_RANGE},
     {"metallic", TSR_KEY_NUMBER, AT(material.metallic), "1 for bare metal.", TSR_FRACTION, .only_for = PBR},
     {"roughness", TSR_KEY_NUMBER, AT(material.roughness), "0 for a polished surface.", TSR_FRACTION,
      .only_for = PBR},

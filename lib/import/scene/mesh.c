@@ -42,17 +42,17 @@ static const tsr_key KEYS[] = {
     {"positions", TSR_KEY_LIST, AT(written.positions), "The vertices of a mesh written in place.",
      .item = &tsr_point_item},
     {"normals", TSR_KEY_LIST, AT(written.normals), "One for each position.", .item = &tsr_normal_item,
-     .if_absent = "made with `crease`", .needs = "positions"},
+     .if_absent = "made with `crease`, for triangles", .needs = "positions"},
     {"uvs", TSR_KEY_LIST, AT(written.uvs), "Texture coordinates, one for each position.",
      .item = &tsr_uv_item, .needs = "positions"},
     {"colors", TSR_KEY_LIST, AT(written.colors), "One for each position. They multiply the base colour.",
      .item = &tsr_color_item, .needs = "positions"},
     {"indices", TSR_KEY_LIST, AT(written.indices), "Positions, counted from 0.", .item = &tsr_index_item,
      .if_absent = "each position in turn", .needs = "positions"},
-    {"topology", TSR_KEY_CHOICE, AT(written.topology),
-     "Three indices for each triangle; or each index makes one with the two before it, or with the first and the one before it.",
+    {"topology", TSR_KEY_CHOICE, AT(written.topology), "How the indices are joined: see below.",
      TSR_CHOICES([TSR_TRIANGLE_LIST] = "triangles", [TSR_TRIANGLE_STRIP] = "strip",
-                 [TSR_TRIANGLE_FAN] = "fan"),
+                 [TSR_TRIANGLE_FAN] = "fan", [TSR_LINE_LIST] = "lines", [TSR_LINE_STRIP] = "line_strip",
+                 [TSR_LINE_LOOP] = "line_loop", [TSR_POINT_LIST] = "points"),
      .needs = "positions"},
     {"crease", TSR_KEY_NUMBER, AT(crease),
      "Where normals are missing, sharper edges than this stay sharp. glTF stays flat.", .range = {0, 180}},
@@ -130,7 +130,7 @@ static bool build_mesh(tsr_reader *reader, const cJSON *entry, const draft *read
     asset->mesh = mesh;
     if (!read->written.positions) return build_shape(reader, entry, read->shape, geometry);
     return tsr_read_inline_mesh(reader->document, &read->written, arena, geometry) &&
-           (geometry->normals ||
+           (geometry->normals || geometry->type != TSR_TRIANGLES ||
             tsr_geometry_add_normals(geometry, read->crease, reader->threads, arena, reader->err));
 }
 
