@@ -51,8 +51,12 @@ static void release_scratch(void *memory) {
 }
 
 static bool encode_frames(encoding *self, tsr_error *err) {
-    const tsr_frame_sink sink = {self, sizeof(worker_scratch) + self->format->scratch_size, process_frame,
-                                 deliver_frame, release_scratch};
+    const tsr_frame_sink sink = {self,
+                                 sizeof(worker_scratch) + self->format->scratch_size,
+                                 process_frame,
+                                 deliver_frame,
+                                 release_scratch,
+                                 self->format->uses_one_thread};
     return tsr_sequence_run(self->job, &sink, err);
 }
 

@@ -3,6 +3,7 @@
  * the frames in turn with all the threads. */
 #include "render/sequence.h"
 
+#include "base/maths.h"
 #include "scene/scene.h"
 
 #include <stdatomic.h>
@@ -48,13 +49,14 @@ int tsr_job_frame(const tsr_job *job, int index) {
     return job->first_frame + index * job->frame_step;
 }
 
-static bool suits_a_frame_per_thread(const tsr_job *job) {
+static int count_workers(const tsr_job *job, const tsr_frame_sink *sink) {
     const int threads = job->render.threads;
     const tsr_output *output = &job->scene->output;
     const int64_t pixels =
         (int64_t)output->width * output->height * output->supersample * output->supersample;
-    return threads > 1 && job->frame_count / MIN_FRAMES_PER_WORKER >= threads &&
-           pixels * threads <= MAX_PIXELS_IN_FLIGHT;
+    const int room = (int)TSR_MIN(MAX_PIXELS_IN_FLIGHT / pixels, threads);
+    if (sink->uses_one_thread) return TSR_MIN(room, job->frame_count);
+    return room == threads && job->frame_count / MIN_FRAMES_PER_WORKER >= threads ? threads : 1;
 }
 
 static bool render_and_process(const sequence *run, worker *self, int index) {
@@ -82,10 +84,10 @@ static void release_worker(const sequence *run, worker *self) {
     tsr_renderer_free(self->renderer);
 }
 
-static void run_side_by_side(sequence *run) {
+static void run_side_by_side(sequence *run, int workers) {
     run->options.threads = 1;
     /* Each thread has its own worker. Only the ordered block changes anything shared. */
-#pragma omp parallel num_threads(run->job->render.threads)
+#pragma omp parallel num_threads(workers)
     {
         worker self = {0};
 #pragma omp for schedule(dynamic) ordered
@@ -108,8 +110,9 @@ static void run_in_turn(sequence *run) {
 
 bool tsr_sequence_run(const tsr_job *job, const tsr_frame_sink *sink, tsr_error *err) {
     sequence run = {.job = job, .sink = sink, .options = job->render, .err = err};
-    if (suits_a_frame_per_thread(job))
-        run_side_by_side(&run);
+    const int workers = count_workers(job, sink);
+    if (workers > 1)
+        run_side_by_side(&run, workers);
     else
         run_in_turn(&run);
     return !run.failed;

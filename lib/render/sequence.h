@@ -22,6 +22,7 @@ typedef struct tsr_frame_sink {
     bool (*deliver)(void *context, const tsr_finished_frame *frame, tsr_error *err);
     /* Releases what a scratch holds. */
     void (*release)(void *scratch);
+    bool uses_one_thread; /* in `process`, which then runs for as many frames at once as it can */
 } tsr_frame_sink;
 
 /* Reports the earliest frame that fails. Memory does not grow with the number of frames. */

@@ -12,10 +12,11 @@
  * until the next call with the same state or scratch. Only `encode` is required. */
 typedef struct tsr_format_info {
     const char *name, *extension;
-    bool file_per_frame; /* as against one file that can hold a sequence */
-    bool joins_jobs;     /* whether a stream can go on with a job that has the same head */
-    size_t state_size;   /* of what the frames of a file share; it starts zeroed */
-    size_t scratch_size; /* of each worker's frame->scratch */
+    bool file_per_frame;  /* as against one file that can hold a sequence */
+    bool joins_jobs;      /* whether a stream can go on with a job that has the same head */
+    bool uses_one_thread; /* for a frame, however many it is offered */
+    size_t state_size;    /* of what the frames of a file share; it starts zeroed */
+    size_t scratch_size;  /* of each worker's frame->scratch */
     tsr_bytes tail;
     bool (*begin)(void *state, const tsr_job *job, tsr_bytes *head, tsr_error *err);
     /* May run for several frames at once. */

@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum {
-    PREVIEW_PIXELS = 1 << 16,
+    PREVIEW_PIXELS = 1 << 15,
     MIN_PREVIEWS = 8,
     MAX_PREVIEWS = 64,
     FRAMES_PER_PREVIEW = 6,
@@ -53,10 +53,10 @@ static tsr_scene preview_of(const tsr_scene *scene) {
     return preview;
 }
 
-/* Takes about as many pixels as two previews have. */
+/* Takes about as many pixels as four previews have. */
 static void count_some_rows(tsr_histogram *histogram, const tsr_image *image) {
     const size_t width = (size_t)image->width,
-                 step = width * (size_t)image->height / (2 * PREVIEW_PIXELS) + 1;
+                 step = width * (size_t)image->height / (4 * PREVIEW_PIXELS) + 1;
     for (size_t y = step / 2; y < (size_t)image->height; y += step)
         tsr_histogram_add(histogram, (const uint32_t *)image->pixels + y * width, width);
 }
@@ -125,6 +125,7 @@ static void release_scratch(void *encoder) {
 const tsr_format_info tsr_gif_format = {
     .name = "gif",
     .extension = "gif",
+    .uses_one_thread = true,
     .state_size = sizeof(animation),
     .scratch_size = sizeof(tsr_gif_encoder),
     .tail = TSR_LITERAL_BYTES(TSR_GIF_TAIL),
