@@ -15,6 +15,11 @@
 
 _Static_assert(1 + 4 * TSR_MAX_IMAGE_SIDE <= TSR_PNG_STRIP_BYTES, "a strip must hold the widest row");
 
+typedef struct tsr_png_kept_piece {
+    tsr_png_piece piece;
+    TSR_LIST(uint8_t) room; /* for its chunk */
+} kept_piece;
+
 static const uint8_t *row_of(const tsr_image *image, int y) {
     return image->pixels + (size_t)y * (size_t)image->width * 4;
 }
@@ -72,16 +77,30 @@ static bool reserve_workspaces(tsr_png_encoder *encoder, size_t count) {
     return true;
 }
 
+static bool reserve_kept_pieces(tsr_png_encoder *encoder, size_t count) {
+    while (encoder->pieces.count < count)
+        if (!TSR_LIST_PUSH(&encoder->pieces, (kept_piece){0})) return false;
+    return true;
+}
+
+static bool compress_and_keep(tsr_png_workspace *workspace, const tsr_png_strip *strip, kept_piece *kept) {
+    tsr_png_piece *piece = &kept->piece;
+    if (!tsr_png_compress_strip(workspace, strip, piece) || !TSR_LIST_RESERVE(&kept->room, piece->chunk.size))
+        return false;
+    piece->chunk.data = memcpy(kept->room.items, piece->chunk.data, piece->chunk.size);
+    return true;
+}
+
 bool tsr_png_add_band(tsr_png_encoder *encoder, tsr_png_band band, int threads) {
     const tsr_image *image = band.image;
     const int rows = TSR_PNG_STRIP_BYTES / (1 + image->width * band.channels);
     const int strips = (image->height + rows - 1) / rows;
-    if (!reserve_workspaces(encoder, (size_t)(threads < strips ? threads : strips))) return false;
-    if (band.is_first) encoder->adler = 1;
+    if (threads > strips) threads = strips;
+    if (!reserve_workspaces(encoder, (size_t)threads) || !reserve_kept_pieces(encoder, (size_t)strips))
+        return false;
     bool ok = true;
-    /* Strip i goes to thread i modulo the team's size, which has a workspace to itself. All that
-     * the threads share is changed in the ordered block. */
-#pragma omp parallel for num_threads(threads) schedule(static, 1) ordered
+    /* Each thread has a workspace, and each strip a piece, so no thread waits for another. */
+#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(&& : ok)
     for (int i = 0; i < strips; i++) {
         const bool is_last = i == strips - 1;
         const tsr_png_strip strip = {
@@ -92,14 +111,14 @@ bool tsr_png_add_band(tsr_png_encoder *encoder, tsr_png_band band, int threads) 
             .is_first = band.is_first && i == 0,
             .is_last = band.is_last && is_last,
         };
-        tsr_png_piece piece;
-        const bool done =
-            tsr_png_compress_strip(encoder->workspaces.items[omp_get_thread_num()], &strip, &piece);
-#pragma omp ordered
-        {
-            ok = ok && done && append(encoder, piece.chunk.data, piece.chunk.size);
-            if (ok) encoder->adler = join_adler(encoder->adler, piece.adler, piece.filtered_size);
-        }
+        ok = ok && compress_and_keep(encoder->workspaces.items[omp_get_thread_num()], &strip,
+                                     &encoder->pieces.items[i]);
+    }
+    if (band.is_first) encoder->adler = 1;
+    for (int i = 0; ok && i < strips; i++) {
+        const tsr_png_piece *piece = &encoder->pieces.items[i].piece;
+        ok = append(encoder, piece->chunk.data, piece->chunk.size);
+        encoder->adler = join_adler(encoder->adler, piece->adler, piece->filtered_size);
     }
     uint8_t trailer[4];
     store_big_endian(trailer, encoder->adler);
@@ -132,6 +151,9 @@ void tsr_png_encoder_free(tsr_png_encoder *encoder) {
     for (size_t i = 0; i < encoder->workspaces.count; i++)
         tsr_free(encoder->workspaces.items[i]);
     tsr_free(encoder->workspaces.items);
+    for (size_t i = 0; i < encoder->pieces.count; i++)
+        tsr_free(encoder->pieces.items[i].room.items);
+    tsr_free(encoder->pieces.items);
     tsr_free(encoder->file.items);
     *encoder = (tsr_png_encoder){0};
 }

@@ -11,6 +11,7 @@
 typedef struct tsr_png_encoder {
     TSR_LIST(uint8_t) file;
     TSR_LIST(struct tsr_png_workspace *) workspaces;
+    TSR_LIST(struct tsr_png_kept_piece) pieces;
     uint32_t adler; /* of the bands so far */
 } tsr_png_encoder;
 
