@@ -88,6 +88,7 @@ static bool set_mask(void *settings, argument given) {
         const size_t size = (size_t)read.width * (size_t)read.height * 4;
         *mask = (tsr_image){read.width, read.height, memcpy(lasting_memory(size, 1), read.pixels, size)};
         tolerance->mask = mask;
+        tolerance->mask_path = given.value;
     } else {
         print_error("%s %s", given.option->name, err.message);
     }

@@ -19,7 +19,10 @@ tsr_tolerance tsr_tolerance_override(tsr_tolerance base, const tsr_tolerance *ch
     if (changes->min_ssim != TSR_NO_LIMIT) base.min_ssim = changes->min_ssim;
     if (changes->max_flip != TSR_NO_LIMIT) base.max_flip = changes->max_flip;
     base.ignore_antialiasing |= changes->ignore_antialiasing;
-    if (changes->mask) base.mask = changes->mask;
+    if (changes->mask) {
+        base.mask = changes->mask;
+        base.mask_path = changes->mask_path;
+    }
     if (changes->ignored_count) {
         base.ignored = changes->ignored;
         base.ignored_count = changes->ignored_count;

@@ -108,9 +108,11 @@ bool tsr_check_drawing_path(const char *path, const tsr_file_set *inputs, tsr_er
            tsr_fail(err, TSR_ERR_INVALID, "will not overwrite %s, which is an input", path);
 }
 
-static bool check_lone_drawing_path(const char *path, const char *const paths[2], tsr_error *err) {
+static bool check_lone_drawing_path(const char *path, const char *const paths[2], const char *mask_path,
+                                    tsr_error *err) {
     tsr_file_set inputs = {0};
     const bool ok = tsr_file_set_add(&inputs, paths[0], err) && tsr_file_set_add(&inputs, paths[1], err) &&
+                    (!mask_path || tsr_file_set_add(&inputs, mask_path, err)) &&
                     tsr_check_drawing_path(path, &inputs, err) && tsr_check_extension(path, "png", err);
     tsr_file_set_free(&inputs);
     return ok;
@@ -118,7 +120,8 @@ static bool check_lone_drawing_path(const char *path, const char *const paths[2]
 
 bool tsr_diff_files(const char *const paths[2], const char *drawing_path, const tsr_compare_options *options,
                     tsr_comparison *result, tsr_error *err) {
-    if (drawing_path && !check_lone_drawing_path(drawing_path, paths, err)) return false;
+    if (drawing_path && !check_lone_drawing_path(drawing_path, paths, options->tolerance.mask_path, err))
+        return false;
     tsr_file_differ differ = {0};
     const bool ok = tsr_diff_pair(&differ, (tsr_file_pair){paths, drawing_path}, options, result, err);
     tsr_file_differ_free(&differ);

@@ -79,11 +79,12 @@ static bool name_drawing(storage *all, tsr_folder_entry *entry, const char *fold
            tsr_fail(err, TSR_ERR_INVALID, "two pairs would share the diff image %s", entry->drawing_path);
 }
 
-static bool name_drawings(storage *all, const char *const folders[2], const char *folder, tsr_error *err) {
+static bool name_drawings(storage *all, const char *const folders[2], const char *folder,
+                          const char *mask_path, tsr_error *err) {
     tsr_folder_entry *entries = all->entries.items;
     tsr_file_set inputs = {0};
     tsr_names taken = {0};
-    bool ok = true;
+    bool ok = !mask_path || tsr_file_set_add(&inputs, mask_path, err);
     for (int side = 0; ok && side < 2; side++) {
         ok = tsr_file_set_add(&inputs, folders[side], err);
         for (size_t i = 0; ok && i < all->entries.count; i++)
@@ -137,7 +138,7 @@ bool tsr_diff_folders(const char *const folders[2], const char *drawing_folder,
     *diff = (tsr_folder_diff){.storage = all};
     if (!all) return tsr_fail_memory(err);
     if (!find_entries(all, folders, err) ||
-        (drawing_folder && !name_drawings(all, folders, drawing_folder, err)))
+        (drawing_folder && !name_drawings(all, folders, drawing_folder, options->tolerance.mask_path, err)))
         return false;
     diff_entries(all, options);
     diff->entries = all->entries.items;

@@ -34,13 +34,6 @@ typedef struct frame_check {
     tsr_bad_frame found; /* without its text */
 } frame_check;
 
-static bool decode_golden(tsr_bytes file, tsr_image *image, tsr_error *err) {
-    static const char LFS_POINTER[] = "version https://git-lfs";
-    if (strncmp((const char *)file.data, LFS_POINTER, strlen(LFS_POINTER)) == 0)
-        return tsr_fail(err, TSR_ERR_INVALID, "a Git LFS pointer, not a picture; run git lfs pull");
-    return tsr_image_decode(file, image, err);
-}
-
 /* To an update, a golden that is no picture is as good as missing. */
 static bool read_golden(frame_check *check, bool update, tsr_error *err) {
     if (access(check->path, F_OK) && errno == ENOENT) return true;
@@ -49,7 +42,7 @@ static bool read_golden(frame_check *check, bool update, tsr_error *err) {
     bool ok = tsr_file_read(check->path, &arena, &file, err);
     if (ok) {
         check->found.golden_revision = tsr_png_revision(file);
-        check->found.has_golden = decode_golden(file, &check->golden, err);
+        check->found.has_golden = tsr_image_decode(file, &check->golden, err);
         ok = check->found.has_golden || (update && err->status != TSR_ERR_MEMORY) ||
              tsr_fail_in(err, "%s", check->path);
     }

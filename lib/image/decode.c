@@ -20,13 +20,17 @@ bool tsr_decode_reserve(tsr_image *image, uint32_t width, uint32_t height, tsr_e
     return tsr_image_reserve(image, (int)width, (int)height, err);
 }
 
+static bool has_text_at(tsr_bytes file, size_t offset, const char *text) {
+    return file.size >= offset + strlen(text) && memcmp(file.data + offset, text, strlen(text)) == 0;
+}
+
 bool tsr_image_decode(tsr_bytes file, tsr_image *image, tsr_error *err) {
     if (!file.size) return tsr_fail(err, TSR_ERR_INVALID, "the image file is empty");
-    for (size_t i = 0; i < TSR_COUNT_OF(FORMATS); i++) {
-        const size_t offset = FORMATS[i].offset, length = strlen(FORMATS[i].signature);
-        if (file.size >= offset + length && !memcmp(file.data + offset, FORMATS[i].signature, length))
+    for (size_t i = 0; i < TSR_COUNT_OF(FORMATS); i++)
+        if (has_text_at(file, FORMATS[i].offset, FORMATS[i].signature))
             return FORMATS[i].decode(file, image, err);
-    }
+    if (has_text_at(file, 0, "version https://git-lfs"))
+        return tsr_fail(err, TSR_ERR_INVALID, "a Git LFS pointer, not a picture; run git lfs pull");
     return tsr_fail(err, TSR_ERR_UNSUPPORTED, "not a PNG, JPEG or WebP image");
 }
 

@@ -1,2 +1,4 @@
 test_programs += {
+  'diff': files('diff.c'),
+  'metrics': files('metrics.c'),
 }

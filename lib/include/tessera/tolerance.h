@@ -34,6 +34,7 @@ typedef struct tsr_tolerance {
     /* NULL, or of the pictures' size. A pixel is ignored where the mask's alpha and one of its
      * colour channels are 128 or more. */
     const struct tsr_image *mask;
+    const char *mask_path; /* NULL, or its file, which no diff image may then replace */
 } tsr_tolerance;
 
 /* Nothing is set or ignored, so only the same pixels pass. */
