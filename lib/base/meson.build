@@ -1,5 +1,6 @@
 library_sources += files(
   'arena.c',
+  'cores.c',
   'error.c',
   'file.c',
   'file_set.c',

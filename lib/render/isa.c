@@ -1,3 +1,4 @@
+#include "base/cores.h"
 #include "base/limit.h"
 #include "base/maths.h"
 #include "render/kernels.h"
@@ -28,7 +29,8 @@ bool tsr_isa_available(tsr_isa isa) {
 }
 
 tsr_render_options tsr_render_defaults(void) {
-    tsr_render_options options = {.threads = TSR_MIN(omp_get_num_procs(), TSR_MAX_THREADS)};
+    tsr_render_options options = {
+        .threads = tsr_cores_within_quota("", TSR_MIN(omp_get_num_procs(), TSR_MAX_THREADS))};
     for (tsr_isa isa = TSR_ISA_GENERIC; isa < TSR_ISA_COUNT; isa++)
         if (tsr_isa_available(isa)) options.isa = isa;
     return options;

@@ -18,7 +18,7 @@ typedef struct tsr_render_options {
     tsr_isa isa;
 } tsr_render_options;
 
-/* Every core that the process may use, and the best instruction set available. */
+/* Every core that the process's affinity and CPU quota allow, and the best instruction set available. */
 tsr_render_options tsr_render_defaults(void);
 
 /* Keeps buffers and shadow maps from one frame of a scene to the next. One thread at a time may
