@@ -26,8 +26,3 @@ const option asset_options[] = {
     {"--asset-root", "DIR", "Models may name only files under DIR; repeatable", add_root},
     {0},
 };
-
-void print_warnings(const tsr_scene *scene) {
-    for (size_t i = 0; scene && i < tsr_scene_warning_count(scene); i++)
-        print_error("warning: %s", tsr_scene_warning(scene, i));
-}

@@ -1,4 +1,4 @@
-/* The options for the files that a model names, and the warnings that loading gives. */
+/* The options for the files that a model names. */
 #ifndef CMD_ASSETS_H
 #define CMD_ASSETS_H
 
@@ -8,8 +8,5 @@
 
 /* These apply to a tsr_asset_policy. */
 extern const option asset_options[];
-
-/* Accepts NULL. */
-void print_warnings(const tsr_scene *scene);
 
 #endif

@@ -3,35 +3,20 @@
 #include "assets.h"
 #include "machine.h"
 
-static bool run_input(const batch *work, const batch_actions *actions, const tsr_input *input,
-                      tsr_error *err) {
+static bool plan(batch *work, operand_list paths, tsr_error *err) {
     tsr_load_options load = tsr_load_defaults();
     load.edits = work->edits;
     load.edit_count = work->edit_count;
     load.threads = work->render.threads;
     load.assets = work->assets;
-    tsr_scene *scene = tsr_input_load(input, &load, err);
-    print_warnings(scene);
-    tsr_job job = {.input = input, .scene = scene, .render = work->render};
-    const bool ok = scene && tsr_job_choose_frames(&job, work->frames, err) &&
-                    actions->run(actions->options.settings, &job, err);
-    tsr_scene_free(scene);
-    return ok;
+    return tsr_inputs_find(paths.items, paths.count, &work->inputs, err) &&
+           tsr_inputs_plan(&work->inputs, &load, err);
 }
 
-static exit_status run_inputs(const batch *work, const batch_actions *actions) {
-    bool any_failed = false;
-    for (size_t i = 0; i < work->inputs.count; i++) {
-        const tsr_input *input = &work->inputs.items[i];
-        if (actions->wants && !actions->wants(actions->options.settings, input)) continue;
-        tsr_error err;
-        if (run_input(work, actions, input, &err)) continue;
-        print_error("%s", err.message);
-        any_failed = true;
-        if (!actions->fail(actions->options.settings, input, &err)) break;
-    }
+static exit_status run_planned(const batch *work, const batch_actions *actions) {
+    const bool ok = run_inputs(work, actions);
     const exit_status status = actions->finish(actions->options.settings);
-    return any_failed ? STATUS_TROUBLE : status;
+    return ok ? status : STATUS_TROUBLE;
 }
 
 exit_status run_batch(const command *self, const batch_actions *actions, int count, char **words) {
@@ -39,6 +24,7 @@ exit_status run_batch(const command *self, const batch_actions *actions, int cou
         .edits = lasting_memory((size_t)count, MAX_EDITS_PER_OPTION * sizeof *work.edits),
         .frames = {0, TSR_LAST_FRAME, 1},
         .render = tsr_render_defaults(),
+        .shard = {0, 1},
     };
     const option_group groups[] = {actions->options,
                                    {"Changes to the scene", scene_options, &work},
@@ -53,10 +39,9 @@ exit_status run_batch(const command *self, const batch_actions *actions, int cou
     if (!read_arguments(self, groups, count, words, &paths, &status)) return status;
 
     tsr_error err;
-    const bool started = tsr_inputs_find(paths.items, paths.count, &work.inputs, &err) &&
-                         actions->start(actions->options.settings, &work.inputs, &err);
+    const bool started = plan(&work, paths, &err) && actions->start(actions->options.settings, &work, &err);
     if (!started) print_error("%s", err.message);
-    status = started ? run_inputs(&work, actions) : STATUS_TROUBLE;
+    status = started ? run_planned(&work, actions) : STATUS_TROUBLE;
     tsr_inputs_free(&work.inputs);
     return status;
 }

@@ -4,6 +4,7 @@
 #define CMD_BATCH_H
 
 #include "arguments.h"
+#include "json.h"
 
 #include <tessera/tessera.h>
 
@@ -15,7 +16,12 @@ typedef struct batch {
     tsr_frame_range frames;
     tsr_asset_policy assets;
     tsr_render_options render;
+    tsr_shard shard;
+    bool is_quiet;
     tsr_inputs inputs;
+    /* A command may set these as it starts. */
+    bool keeps_inputs_whole; /* shards do not split the frames of an input */
+    bool runs_in_turn;       /* even small inputs */
 } batch;
 
 /* Each applies to a batch. */
@@ -29,13 +35,16 @@ bool edit_value(void *work, argument given);
 typedef struct batch_actions {
     option_group options;
     option_group more_options; /* may be left zeroed */
-    /* Called once the inputs are known, and before any is loaded. */
-    bool (*start)(void *settings, const tsr_inputs *inputs, tsr_error *err);
-    /* Asked before each input is loaded. NULL takes them all. */
+    /* Called once the inputs are known, and before any is loaded. The batch lasts until `finish`. */
+    bool (*start)(void *settings, batch *work, tsr_error *err);
+    /* Asked of each input before any is loaded. NULL takes them all. */
     bool (*wants)(void *settings, const tsr_input *input);
-    bool (*run)(void *settings, const tsr_job *job, tsr_error *err);
-    /* Told of an input that failed to load or run, after its message. False stops the batch. */
-    bool (*fail)(void *settings, const tsr_input *input, const tsr_error *err);
+    /* If it succeeds, it adds a "status" and its results to the record, which has "name", "input" and
+     * "warnings". It may print only if the batch is quiet and runs in turn. */
+    bool (*run)(void *settings, const tsr_job *job, cJSON *record, tsr_error *err);
+    /* Takes over each record, in the order of the inputs, after its warnings and any error have been
+     * printed. False stops the batch. */
+    bool (*tell)(void *settings, cJSON *record);
     /* Called if `start` succeeded, to sum up. */
     exit_status (*finish)(void *settings);
 } batch_actions;
@@ -43,5 +52,11 @@ typedef struct batch_actions {
 /* Reads the command's words and takes each input through the actions, which are given
  * options.settings. An input that fails does so alone. */
 exit_status run_batch(const command *self, const batch_actions *actions, int count, char **words);
+
+/* The part of that between `start` and `finish`. False if an input failed. */
+bool run_inputs(const batch *work, const batch_actions *actions);
+
+/* Whether the record is of an input that failed to load or run. Its "message" then says why. */
+bool is_error(const cJSON *record);
 
 #endif

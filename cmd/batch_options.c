@@ -79,7 +79,25 @@ static bool set_frames(void *work, argument given) {
     return true;
 }
 
+static bool set_shard(void *work, argument given) {
+    const char *rest = given.value;
+    tsr_shard *shard = &((batch *)work)->shard;
+    if (!take_number(&rest, &shard->index) || !take_mark(&rest, "/") || !take_number(&rest, &shard->count) ||
+        *rest || !shard->count)
+        return reject(given, "expected I/N, such as 0/4 for the first of four shards");
+    return shard->index < shard->count ||
+           reject(given, lasting_text("I counts from 0, so the last shard is %d/%d", shard->count - 1,
+                                      shard->count));
+}
+
+static bool set_quiet(void *work, argument given) {
+    (void)given;
+    return ((batch *)work)->is_quiet = true;
+}
+
 const option work_options[] = {
     {"--frames", "FIRST:LAST[:STEP]", "Only these frames, from 0; LAST is included", set_frames},
+    {"--shard", "I/N", "Only part I of N of the work; I counts from 0", set_shard},
+    {"--quiet", NULL, "No progress, and no word of what went well", set_quiet, .short_name = "-q"},
     {0},
 };

@@ -4,8 +4,6 @@
 #include "tolerance.h"
 
 #include <fnmatch.h>
-#include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,10 +33,10 @@ typedef struct checking {
     bool prune, prints_json;
 
     tsr_goldens *goldens;
+    bool is_quiet;
     FILE *log; /* for the lines that people read */
     cJSON *results, *tests;
     size_t counts[VERDICT_COUNT];
-    double test_start;
 } checking;
 
 static bool set_folder(void *settings, argument given) {
@@ -113,8 +111,7 @@ static bool is_chosen_by(const operand_list *choices, name_test *chooses, const 
 
 /* A path that could not be searched may have held a chosen test. */
 static bool wants(void *settings, const tsr_input *input) {
-    checking *self = settings;
-    self->test_start = omp_get_wtime();
+    const checking *self = settings;
     return input->problem || self->filters.count + self->names.count == 0 ||
            is_chosen_by(&self->filters, passes_filter, input->name) ||
            is_chosen_by(&self->names, has_name, input->name);
@@ -135,8 +132,10 @@ static bool each_chooses_some(const char *option_name, const operand_list *choic
     return true;
 }
 
-static bool start(void *settings, const tsr_inputs *inputs, tsr_error *err) {
+static bool start(void *settings, batch *work, tsr_error *err) {
     checking *self = settings;
+    const tsr_inputs *inputs = &work->inputs;
+    self->is_quiet = work->is_quiet;
     if (!each_chooses_some("--filter", &self->filters, passes_filter, inputs, err) ||
         !each_chooses_some("--only", &self->names, has_name, inputs, err) ||
         (self->junit_path && !tsr_junit_start(self->junit_path, err)))
@@ -148,23 +147,13 @@ static bool start(void *settings, const tsr_inputs *inputs, tsr_error *err) {
     return self->goldens;
 }
 
-static cJSON *add_test(checking *self, const tsr_input *input, verdict outcome) {
-    self->counts[outcome]++;
-    cJSON *test = add_object(self->tests, NULL);
-    add_text(test, "name", input->name);
-    add_text(test, "input", input->path);
-    add_text(test, "status", VERDICTS[outcome].status);
-    add_number(test, "seconds", round((omp_get_wtime() - self->test_start) * 1000) / 1000);
-    return test;
-}
-
 /* `detail` may be NULL. */
 static void log_line(const checking *self, const char *label, const char *subject, const char *detail) {
     print_line(self->log, "%-8s%s%s%s", label, subject, detail ? ": " : "", detail ? detail : "");
 }
 
-static bool check_job(void *settings, const tsr_job *job, tsr_error *err) {
-    checking *self = settings;
+static bool check_job(void *settings, const tsr_job *job, cJSON *test, tsr_error *err) {
+    const checking *self = settings;
     const tsr_tolerance tolerance = tsr_tolerance_override(tsr_scene_tolerance(job->scene), &self->tolerance);
     finding found = {job, &tolerance};
     if (!tsr_goldens_check(self->goldens, job, &tolerance, &found.result, err)) return false;
@@ -172,21 +161,29 @@ static bool check_job(void *settings, const tsr_job *job, tsr_error *err) {
     if (found.result.bad_count || found.result.stale_count)
         outcome = self->options.update ? VERDICT_UPDATED : VERDICT_FAILED;
 
-    cJSON *test = add_test(self, job->input, outcome);
+    add_text(test, "status", VERDICTS[outcome].status);
     if (outcome != VERDICT_PASSED) add_summary(test, &found);
     if (outcome == VERDICT_FAILED) add_text(test, "accept", accept_command(self->words, job->input->name));
     if (self->prints_json || self->report_folder) add_frames(test, &found);
-
-    log_line(self, VERDICTS[outcome].label, job->input->name, cJSON_GetStringValue(member(test, "message")));
-    const cJSON *note;
-    cJSON_ArrayForEach(note, member(test, "notes")) log_line(self, "", note->valuestring, NULL);
+    tsr_check_result_free(&found.result);
     return true;
 }
 
-static bool record_error(void *settings, const tsr_input *input, const tsr_error *err) {
+static bool tell(void *settings, cJSON *test) {
     checking *self = settings;
-    add_text(add_test(self, input, VERDICT_ERROR), "message", err->message);
-    log_line(self, VERDICTS[VERDICT_ERROR].label, input->name, NULL);
+    verdict outcome = VERDICT_PASSED;
+    while (outcome < VERDICT_ERROR && strcmp(text_of(test, "status"), VERDICTS[outcome].status) != 0)
+        outcome++;
+    self->counts[outcome]++;
+    if (outcome != VERDICT_PASSED || !self->is_quiet)
+        log_line(self, VERDICTS[outcome].label, text_of(test, "name"),
+                 outcome == VERDICT_ERROR ? NULL : text_of(test, "message"));
+    const cJSON *note;
+    cJSON_ArrayForEach(note, member(test, "notes")) log_line(self, "", note->valuestring, NULL);
+    if (self->prints_json || self->report_folder || self->junit_path)
+        cJSON_AddItemToArray(self->tests, test);
+    else
+        cJSON_Delete(test);
     return true;
 }
 
@@ -226,10 +223,8 @@ static bool write_report(const checking *self) {
     tsr_error err;
     const bool ok = tsr_report_finish(self->options.report, json, &err);
     cJSON_free(json);
-    if (ok)
-        print_line(stderr, "Report: %s", tsr_report_path(self->options.report));
-    else
-        print_error("%s", err.message);
+    if (!ok) print_error("%s", err.message);
+    if (ok && !self->is_quiet) print_line(stderr, "Report: %s", tsr_report_path(self->options.report));
     return ok;
 }
 
@@ -237,9 +232,10 @@ static void sum_up(checking *self) {
     const size_t *counts = self->counts;
     for (verdict outcome = 0; outcome < VERDICT_COUNT; outcome++)
         add_number(self->results, VERDICTS[outcome].total, (double)counts[outcome]);
-    print_line(self->log, "%zu passed, %zu failed%s", counts[VERDICT_PASSED],
-               counts[VERDICT_FAILED] + counts[VERDICT_ERROR],
-               self->options.update ? lasting_text(", %zu updated", counts[VERDICT_UPDATED]) : "");
+    if (!self->is_quiet || counts[VERDICT_FAILED] || counts[VERDICT_ERROR])
+        print_line(self->log, "%zu passed, %zu failed%s", counts[VERDICT_PASSED],
+                   counts[VERDICT_FAILED] + counts[VERDICT_ERROR],
+                   self->options.update ? lasting_text(", %zu updated", counts[VERDICT_UPDATED]) : "");
     if (!self->prune && member(self->results, "unused_goldens")->child)
         print_line(stderr, "To remove the unused goldens, add --prune.");
     if (!counts[VERDICT_FAILED]) return;
@@ -276,7 +272,7 @@ static exit_status run(int count, char **words) {
         .start = start,
         .wants = wants,
         .run = check_job,
-        .fail = record_error,
+        .tell = tell,
         .finish = finish,
     };
     const exit_status status = run_batch(&check_command, &actions, count, words);

@@ -13,7 +13,7 @@ static const struct {
 } LEFT_OUT[] = {
     {"--update"},           {"--prune"},       {"--json"},
     {"--report", true},     {"--junit", true}, {"--filter", true, true},
-    {"--only", true, true},
+    {"--only", true, true}, {"--shard", true},
 };
 
 /* How many words to leave out, starting with this one. */

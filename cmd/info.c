@@ -18,23 +18,26 @@ static const option options[] = {
     {0},
 };
 
-static bool start(void *settings, const tsr_inputs *inputs, tsr_error *err) {
-    (void)settings, (void)inputs, (void)err;
+static bool start(void *settings, batch *work, tsr_error *err) {
+    (void)settings, (void)err;
+    work->is_quiet = work->runs_in_turn = work->keeps_inputs_whole = true;
     return true;
 }
 
-static bool describe(void *settings, const tsr_job *job, tsr_error *err) {
+static bool describe(void *settings, const tsr_job *job, cJSON *record, tsr_error *err) {
     describing *self = settings;
     tsr_summary summary;
     const bool ok = tsr_scene_summarize(job->scene, job->first_frame, &summary, err);
     if (ok && !self->as_json && self->printed++) putchar('\n');
     if (ok) (self->as_json ? print_summary_json : print_summary_text)(job->input->path, &summary);
+    if (ok) add_text(record, "status", "described");
     tsr_summary_free(&summary);
     return ok;
 }
 
-static bool go_on(void *settings, const tsr_input *input, const tsr_error *err) {
-    (void)settings, (void)input, (void)err;
+static bool go_on(void *settings, cJSON *record) {
+    (void)settings;
+    cJSON_Delete(record);
     return true;
 }
 
@@ -46,7 +49,7 @@ static exit_status finish(void *settings) {
 static exit_status run(int count, char **words) {
     describing self = {0};
     const batch_actions actions = {
-        {"Output", options, &self}, .start = start, .run = describe, .fail = go_on, .finish = finish};
+        {"Output", options, &self}, .start = start, .run = describe, .tell = go_on, .finish = finish};
     return run_batch(&info_command, &actions, count, words);
 }
 

@@ -2,6 +2,8 @@
 #ifndef CMD_JSON_H
 #define CMD_JSON_H
 
+#include "text.h"
+
 #include <cJSON.h>
 
 /* The caller releases it with cJSON_Delete(). */
@@ -11,10 +13,12 @@ cJSON *json_object(void);
 cJSON *add_object(cJSON *parent, const char *key);
 cJSON *add_list(cJSON *parent, const char *key);
 void add_text(cJSON *parent, const char *key, const char *text); /* NULL gives null */
-void add_number(cJSON *parent, const char *key, double number);  /* one that is not finite gives null */
+void add_formatted(cJSON *parent, const char *key, const char *format, ...) PRINTF_LIKE(3);
+void add_number(cJSON *parent, const char *key, double number); /* one that is not finite gives null */
 
-/* NULL if the object lacks it. */
+/* Each is NULL if the object lacks it. */
 const cJSON *member(const cJSON *object, const char *key);
+const char *text_of(const cJSON *object, const char *key);
 
 /* The caller releases the text with cJSON_free(). */
 char *json_text(const cJSON *value);

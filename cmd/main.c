@@ -1,4 +1,5 @@
 #include "arguments.h"
+#include "interrupt.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -66,6 +67,7 @@ int main(int argc, char **argv) {
     /* A closed pipe and a limit on file size are failed writes like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    tidy_up_on_interrupt();
     const exit_status status = run(argc - 1, argv + 1);
     if (fflush(stdout) == 0 && !ferror(stdout)) return (int)status;
     print_error("standard output: cannot write");

@@ -4,10 +4,14 @@
 #include <unistd.h>
 
 typedef struct rendering {
-    const char *output;
+    const char *output, *dependency_path;
     int format; /* a tsr_format, or -1 to go by the output's name */
+    bool resumes, prints_json, is_quiet;
+
     tsr_destination *destination;
-    size_t input_count, failures;
+    tsr_dependencies *dependencies;
+    cJSON *results, *records; /* without --json, only the failures are kept */
+    size_t successes, failures;
 } rendering;
 
 static bool set_output(void *settings, argument given) {
@@ -25,57 +29,138 @@ static bool set_format(void *settings, argument given) {
     return choose(given, format_name, TSR_FORMAT_COUNT, &((rendering *)settings)->format);
 }
 
+static bool set_resume(void *settings, argument given) {
+    (void)given;
+    return ((rendering *)settings)->resumes = true;
+}
+
+static bool set_dependency_path(void *settings, argument given) {
+    ((rendering *)settings)->dependency_path = given.value;
+    return strcmp(given.value, "-") != 0 || reject(given, "expected a file");
+}
+
+static bool set_json(void *settings, argument given) {
+    (void)given;
+    return ((rendering *)settings)->prints_json = true;
+}
+
 static const option options[] = {
     {"--output", "OUT", "A file, folder/, pattern or -; default: out/", set_output, .short_name = "-o"},
     {"--format", "NAME", "png, apng, gif, sheet, y4m or raw", set_format},
+    {"--resume", NULL, "Skip files already made from the same inputs", set_resume},
+    {"--depfile", "FILE", "Write each picture's sources as rules for Make", set_dependency_path},
+    {"--json", NULL, "Print the results as JSON", set_json},
     {0},
 };
 
-static bool start(void *settings, const tsr_inputs *inputs, tsr_error *err) {
-    rendering *self = settings;
-    const tsr_format format = self->format < 0 ? tsr_format_for_path(self->output) : (tsr_format)self->format;
-    self->input_count = inputs->count;
-    self->destination = tsr_destination_create(self->output, format, inputs, err);
-    return self->destination;
+static bool check_stream(const rendering *self, tsr_error *err) {
+    const bool shares_output =
+        self->prints_json && (!strcmp(self->output, "-") || !strcmp(self->output, "/dev/stdout"));
+    const char *misfit = self->resumes           ? "--resume"
+                         : self->dependency_path ? "--depfile"
+                         : shares_output         ? "--json"
+                                                 : NULL;
+    if (misfit)
+        snprintf(err->message, sizeof err->message, "%s needs the pictures to go to files, not to -o %s",
+                 misfit, self->output);
+    return !misfit;
 }
 
-static bool render_job(void *settings, const tsr_job *job, tsr_error *err) {
+static bool start(void *settings, batch *work, tsr_error *err) {
+    rendering *self = settings;
+    const tsr_format format = self->format < 0 ? tsr_format_for_path(self->output) : (tsr_format)self->format;
+    self->is_quiet = work->is_quiet;
+    self->destination = tsr_destination_create(self->output, format, &work->inputs, err);
+    if (!self->destination) return false;
+    work->runs_in_turn = tsr_destination_is_stream(self->destination);
+    work->keeps_inputs_whole = !tsr_destination_takes_parts(self->destination);
+    if (work->runs_in_turn) return check_stream(self, err);
+    if (self->resumes) tsr_destination_resume(self->destination);
+    if (self->dependency_path)
+        self->dependencies = tsr_dependencies_open(self->dependency_path, self->destination, err);
+    return !self->dependency_path || self->dependencies;
+}
+
+static bool render_job(void *settings, const tsr_job *job, cJSON *record, tsr_error *err) {
     const rendering *self = settings;
     if (!tsr_destination_write(self->destination, job, err)) return false;
-    const char *path = tsr_destination_first_path(self->destination);
-    if (job->frame_count == 1)
-        print_line(stderr, "%s -> %s", job->input->path, path);
-    else
-        print_line(stderr, "%s -> %s ... (%d frames)", job->input->path, path, job->frame_count);
+    if (self->dependencies) tsr_dependencies_add(self->dependencies, job);
+    add_text(record, "status", job->tally->rendered ? "rendered" : "skipped");
+    add_number(record, "frames", job->frame_count);
+    add_number(record, "skipped_frames", job->tally->skipped);
+    add_number(record, "blank_frames", job->tally->blank);
+    cJSON *outputs = add_list(record, "outputs");
+    const int listed = self->prints_json ? tsr_destination_file_count(self->destination, job) : 1;
+    for (int i = 0; i < listed; i++) {
+        char path[PATH_MAX];
+        tsr_destination_path(self->destination, job, i, path);
+        add_text(outputs, NULL, path);
+    }
     return true;
 }
 
-static bool count_failure(void *settings, const tsr_input *input, const tsr_error *err) {
-    (void)input;
-    (void)err;
+static void print_success(const cJSON *record) {
+    const int frames = member(record, "frames")->valueint,
+              skipped = member(record, "skipped_frames")->valueint;
+    char counts[64] = "";
+    if (skipped == frames)
+        snprintf(counts, sizeof counts, " (up to date)");
+    else if (skipped)
+        snprintf(counts, sizeof counts, " (%d frames, %d up to date)", frames, skipped);
+    else if (frames > 1)
+        snprintf(counts, sizeof counts, " (%d frames)", frames);
+    const char *path = member(record, "outputs")->child->valuestring;
+    print_line(stderr, "%s -> %s%s", text_of(record, "input"), path, counts);
+}
+
+static bool tell(void *settings, cJSON *record) {
     rendering *self = settings;
-    self->failures++;
+    const bool failed = is_error(record);
+    ++*(failed ? &self->failures : &self->successes);
+    if (!failed && !self->is_quiet) print_success(record);
+    if (failed || self->prints_json)
+        cJSON_AddItemToArray(self->records, record);
+    else
+        cJSON_Delete(record);
     return !tsr_destination_is_broken(self->destination);
 }
 
+static void name_failures(const rendering *self) {
+    const size_t total = self->failures + self->successes;
+    if (!self->failures || total == 1 || tsr_destination_is_broken(self->destination)) return;
+    print_error("%zu of %zu inputs failed:", self->failures, total);
+    const cJSON *record;
+    cJSON_ArrayForEach(record, self->records) {
+        if (is_error(record)) print_line(stderr, "  %s", text_of(record, "input"));
+    }
+}
+
 static exit_status finish(void *settings) {
-    const rendering *self = settings;
-    if (self->failures && self->input_count > 1 && !tsr_destination_is_broken(self->destination))
-        print_error("%zu of %zu inputs failed", self->failures, self->input_count);
-    tsr_destination_free(self->destination);
-    return STATUS_OK;
+    rendering *self = settings;
+    tsr_error err;
+    const bool ok = !self->dependencies || tsr_dependencies_finish(self->dependencies, &err);
+    if (!ok) print_error("%s", err.message);
+    name_failures(self);
+    add_number(self->results, "succeeded", (double)self->successes);
+    add_number(self->results, "errors", (double)self->failures);
+    if (self->prints_json) print_json(self->results);
+    return ok ? STATUS_OK : STATUS_TROUBLE;
 }
 
 static exit_status run(int count, char **words) {
-    rendering self = {.output = "out/", .format = -1};
+    rendering self = {.output = "out/", .format = -1, .results = json_object()};
+    self.records = add_list(self.results, "inputs");
     const batch_actions actions = {
         .options = {"Output", options, &self},
         .start = start,
         .run = render_job,
-        .fail = count_failure,
+        .tell = tell,
         .finish = finish,
     };
-    return run_batch(&render_command, &actions, count, words);
+    const exit_status status = run_batch(&render_command, &actions, count, words);
+    tsr_destination_free(self.destination);
+    cJSON_Delete(self.results);
+    return status;
 }
 
 const command render_command = {

@@ -32,9 +32,12 @@ _Noreturn void run_out_of_memory(void) {
 void *lasting_memory(size_t count, size_t item_size) {
     block *fresh = calloc(1, sizeof *fresh + count * item_size);
     if (!fresh) run_out_of_memory();
-    if (!latest) atexit(free_blocks);
-    fresh->previous = latest;
-    latest = fresh;
+#pragma omp critical(lasting)
+    {
+        if (!latest) atexit(free_blocks);
+        fresh->previous = latest;
+        latest = fresh;
+    }
     return fresh->data;
 }
 

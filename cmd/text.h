@@ -1,4 +1,4 @@
-/* Making and printing text. */
+/* Making and printing text. Safe to call from any thread. */
 #ifndef CMD_TEXT_H
 #define CMD_TEXT_H
 

@@ -6,15 +6,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <tessera/abandon.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40 };
 
 #define OPEN_FILES "/proc/self/fd"
+
+static pthread_mutex_t naming = PTHREAD_MUTEX_INITIALIZER;
+static tsr_writer *named_writers;
 
 /* The helpers below leave the cause of a failure in errno. */
 static bool fail_with(int cause) {
@@ -64,14 +69,49 @@ static bool choose_temporary_name(tsr_writer *writer) {
     return false;
 }
 
+static bool create_as(tsr_writer *writer, const char *path) {
+    writer->file = open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    return writer->file >= 0;
+}
+
+/* The name is made and listed in one step, so that tsr_abandon_files() misses none. */
+static bool name_temporarily(tsr_writer *writer, bool (*make)(tsr_writer *, const char *)) {
+    if (!choose_temporary_name(writer)) return false;
+    pthread_mutex_lock(&naming);
+    const bool made = make(writer, writer->temporary);
+    if (made) {
+        writer->next_named = named_writers;
+        named_writers = writer;
+    } else {
+        writer->temporary[0] = 0;
+    }
+    pthread_mutex_unlock(&naming);
+    return made;
+}
+
+static void forget_temporary_name(tsr_writer *writer) {
+    if (!writer->temporary[0]) return;
+    pthread_mutex_lock(&naming);
+    tsr_writer **link = &named_writers;
+    while (*link != writer)
+        link = &(*link)->next_named;
+    *link = writer->next_named;
+    writer->temporary[0] = 0;
+    pthread_mutex_unlock(&naming);
+}
+
+void tsr_abandon_files(void) {
+    pthread_mutex_lock(&naming);
+    for (const tsr_writer *writer = named_writers; writer; writer = writer->next_named)
+        unlink(writer->temporary);
+}
+
 static bool create_unfinished(tsr_writer *writer) {
     char folder[PATH_MAX];
     if (!beside(writer->target, ".", folder)) return false;
     if (access(folder, F_OK) && !make_folders_of(writer->target)) return false;
     if (access(OPEN_FILES, F_OK) == 0) writer->file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    if (writer->file < 0 && choose_temporary_name(writer))
-        writer->file = open(writer->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-    return writer->file >= 0;
+    return writer->file >= 0 || name_temporarily(writer, create_as);
 }
 
 static bool open_file(tsr_writer *writer, const char *path) {
@@ -101,7 +141,7 @@ static bool open_stream(tsr_writer *writer, const char *path) {
     return writer->file >= 0;
 }
 
-static bool link_as(const tsr_writer *writer, const char *path) {
+static bool link_as(tsr_writer *writer, const char *path) {
     char open_file[32];
     snprintf(open_file, sizeof open_file, OPEN_FILES "/%d", writer->file);
     return linkat(AT_FDCWD, open_file, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
@@ -110,10 +150,11 @@ static bool link_as(const tsr_writer *writer, const char *path) {
 /* A link cannot replace a file, so where there is one already the link gets a hidden name. */
 static bool give_name(tsr_writer *writer) {
     if (link_as(writer, writer->target)) return true;
-    return errno == EEXIST && choose_temporary_name(writer) && link_as(writer, writer->temporary);
+    return errno == EEXIST && name_temporarily(writer, link_as);
 }
 
 static bool finish(tsr_writer *writer) {
+    if (writer->target[0]) tsr_stamp_put(writer->stamp, writer->file, writer->name);
     if (writer->target[0] && !writer->temporary[0] && !give_name(writer)) return false;
     /* NFS reports a failed write only on closing, so that comes before the rename. */
     const bool closed = close(writer->file) == 0;
@@ -138,6 +179,8 @@ bool tsr_writer_open(tsr_writer *writer, const char *path, tsr_error *err) {
 }
 
 bool tsr_writer_append(tsr_writer *writer, tsr_bytes bytes, tsr_error *err) {
+    if (writer->stamp.is_wanted)
+        writer->stamp.checksum = tsr_checksum(writer->stamp.checksum, bytes.data, bytes.size);
     for (size_t done = 0; done < bytes.size;) {
         const ssize_t count = write(writer->file, bytes.data + done, bytes.size - done);
         if (count < 0 && errno != EINTR) return fail_to_write(writer, err);
@@ -147,7 +190,10 @@ bool tsr_writer_append(tsr_writer *writer, tsr_bytes bytes, tsr_error *err) {
 }
 
 bool tsr_writer_commit(tsr_writer *writer, tsr_error *err) {
-    if (finish(writer)) return true;
+    if (finish(writer)) {
+        forget_temporary_name(writer);
+        return true;
+    }
     fail_to_write(writer, err);
     tsr_writer_discard(writer);
     return false;
@@ -156,11 +202,17 @@ bool tsr_writer_commit(tsr_writer *writer, tsr_error *err) {
 void tsr_writer_discard(tsr_writer *writer) {
     if (writer->file >= 0) close(writer->file);
     if (writer->temporary[0]) unlink(writer->temporary);
+    forget_temporary_name(writer);
 }
 
 bool tsr_file_write(const char *path, tsr_bytes contents, tsr_error *err) {
+    return tsr_file_write_stamped(path, contents, (tsr_stamp){0}, err);
+}
+
+bool tsr_file_write_stamped(const char *path, tsr_bytes contents, tsr_stamp stamp, tsr_error *err) {
     tsr_writer writer;
     if (!tsr_writer_open(&writer, path, err)) return false;
+    writer.stamp = stamp;
     if (tsr_writer_append(&writer, contents, err)) return tsr_writer_commit(&writer, err);
     tsr_writer_discard(&writer);
     return false;

@@ -2,15 +2,18 @@
 #ifndef TSR_BASE_WRITER_H
 #define TSR_BASE_WRITER_H
 
-#include "base/file.h"
+#include "base/stamp.h"
 
 #include <limits.h>
 
+/* An open writer must not be moved. */
 typedef struct tsr_writer {
     int file;
-    const char *name;         /* for messages */
-    char target[PATH_MAX];    /* the file to replace, past any links; "" for a stream */
-    char temporary[PATH_MAX]; /* the name that the unfinished file has, or "" */
+    const char *name;              /* for messages */
+    char target[PATH_MAX];         /* the file to replace, past any links; "" for a stream */
+    char temporary[PATH_MAX];      /* the name that the unfinished file has, or "" */
+    tsr_stamp stamp;               /* may be set between opening and the first bytes */
+    struct tsr_writer *next_named; /* among those that have a temporary name */
 } tsr_writer;
 
 /* Whether `path` can only be written in place: "-" (standard output), a device or a pipe. */
@@ -28,5 +31,6 @@ void tsr_writer_discard(tsr_writer *writer);
 
 /* Opens, appends and commits. */
 bool tsr_file_write(const char *path, tsr_bytes contents, tsr_error *err);
+bool tsr_file_write_stamped(const char *path, tsr_bytes contents, tsr_stamp stamp, tsr_error *err);
 
 #endif

@@ -16,10 +16,10 @@
 #include <unistd.h>
 
 typedef struct job_check {
-    tsr_goldens *goldens;
+    const tsr_goldens *goldens;
     const tsr_job *job;
     const tsr_tolerance *tolerance;
-    int worst;            /* an index into the bad frames, or TSR_NONE */
+    tsr_findings *findings;
     tsr_names node_paths; /* by the node's number */
 } job_check;
 
@@ -96,7 +96,7 @@ static bool check_frame(const void *context, const tsr_finished_frame *frame, ts
 
 /* Finding a path takes a walk through every node, so each is found once. NULL when memory runs out. */
 static const char *path_of(job_check *test, int node) {
-    tsr_arena *arena = &test->goldens->result_arena;
+    tsr_arena *arena = &test->findings->arena;
     const char *key = tsr_arena_format(arena, "%d", node);
     tsr_name *known = key ? tsr_names_enter(&test->node_paths, key) : NULL;
     if (known && !known->item) known->item = (char *)tsr_node_path(&test->job->scene->graph, node, arena);
@@ -115,11 +115,11 @@ static bool name_site(job_check *test, const tsr_owner *owner, tsr_change_site *
 
 static bool add_bad_frame(job_check *test, const frame_check *check) {
     tsr_bad_frame bad = check->found;
-    bad.golden = tsr_arena_text(&test->goldens->result_arena, check->path);
+    bad.golden = tsr_arena_text(&test->findings->arena, check->path);
     bad.site_count = (int)TSR_MIN(check->owners.count, (size_t)TSR_MAX_CHANGES);
     for (int i = 0; i < bad.site_count; i++)
         if (!name_site(test, &check->owners.items[i], &bad.sites[i])) return false;
-    return bad.golden && TSR_LIST_PUSH(&test->goldens->bad, bad);
+    return bad.golden && TSR_LIST_PUSH(&test->findings->bad, bad);
 }
 
 static bool is_worse(const tsr_comparison *a, const tsr_comparison *b) {
@@ -130,11 +130,11 @@ static bool is_worse(const tsr_comparison *a, const tsr_comparison *b) {
 /* Makes the latest bad frame the worst if it is. Past the frames that a report always shows, only
  * the worst has pictures. */
 static void rank_latest(job_check *test) {
-    tsr_bad_frame *bad = test->goldens->bad.items;
-    const int latest = (int)test->goldens->bad.count - 1, former = test->worst;
+    tsr_bad_frame *bad = test->findings->bad.items;
+    const int latest = (int)test->findings->bad.count - 1, former = test->findings->worst;
     if (!bad[latest].has_golden) return;
     if (former != TSR_NONE && !is_worse(&bad[latest].comparison, &bad[former].comparison)) return;
-    test->worst = latest;
+    test->findings->worst = latest;
     if (former < TSR_MAX_REPORTED_FRAMES || !bad[former].pictures) return;
     tsr_report_remove_pictures(test->goldens->options.report, bad[former].pictures);
     bad[former].pictures = NULL;
@@ -142,13 +142,14 @@ static void rank_latest(job_check *test) {
 
 static bool record_frame(void *context, const tsr_finished_frame *frame, tsr_error *err) {
     job_check *test = context;
-    tsr_goldens *goldens = test->goldens;
+    const tsr_goldens *goldens = test->goldens;
     const frame_check *check = frame->scratch;
     if (!check->is_bad) return true;
-    const int index = (int)goldens->bad.count;
+    const int index = (int)test->findings->bad.count;
     if (!add_bad_frame(test, check)) return tsr_fail_memory(err);
     rank_latest(test);
-    if (!goldens->options.report || (index >= TSR_MAX_REPORTED_FRAMES && index != test->worst)) return true;
+    if (!goldens->options.report || (index >= TSR_MAX_REPORTED_FRAMES && index != test->findings->worst))
+        return true;
     const tsr_report_frame shown = {
         .test = (size_t)(test->job->input - goldens->inputs->items),
         .number = frame->number,
@@ -157,8 +158,10 @@ static bool record_frame(void *context, const tsr_finished_frame *frame, tsr_err
         .map = &check->map,
         .threads = frame->threads,
     };
-    goldens->bad.items[index].pictures = tsr_report_add_pictures(goldens->options.report, &shown, err);
-    return goldens->bad.items[index].pictures;
+    tsr_bad_frame *bad = &test->findings->bad.items[index];
+#pragma omp critical(tsr_report)
+    bad->pictures = tsr_report_add_pictures(goldens->options.report, &shown, err);
+    return bad->pictures;
 }
 
 static void release_check(void *scratch) {
@@ -169,12 +172,11 @@ static void release_check(void *scratch) {
     tsr_png_encoder_free(&check->encoder);
 }
 
-bool tsr_goldens_check_frames(tsr_goldens *goldens, const tsr_job *job, const tsr_tolerance *tolerance,
-                              int *worst, tsr_error *err) {
-    job_check test = {goldens, job, tolerance, .worst = TSR_NONE};
+bool tsr_goldens_check_frames(const tsr_goldens *goldens, const tsr_job *job, const tsr_tolerance *tolerance,
+                              tsr_findings *findings, tsr_error *err) {
+    job_check test = {goldens, job, tolerance, findings};
     const tsr_frame_sink sink = {&test, sizeof(frame_check), check_frame, record_frame, release_check};
     const bool ok = tsr_sequence_run(job, &sink, err);
     tsr_names_free(&test.node_paths);
-    *worst = test.worst;
     return ok;
 }

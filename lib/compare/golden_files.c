@@ -2,21 +2,20 @@
 
 #include "image/png_revision.h"
 #include "import/model.h"
+#include "render/layout.h"
 
 #include <errno.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 int tsr_frame_of_file(const char *name) {
-    const size_t digits = strspn(name, "0123456789");
-    const bool is_padded = digits == 4 || (digits > 4 && digits <= 9 && name[0] != '0');
-    return is_padded && strcmp(name + digits, ".png") == 0 ? (int)strtol(name, NULL, 10) : -1;
+    const char *extension = tsr_path_extension(name);
+    return strcmp(extension, ".png") == 0 ? tsr_frame_of_digits(name, (size_t)(extension - name)) : -1;
 }
 
 bool tsr_is_own_picture(const char *path) {

@@ -19,38 +19,47 @@ tsr_goldens *tsr_goldens_open(const tsr_golden_options *options, const tsr_input
 void tsr_goldens_free(tsr_goldens *goldens) {
     if (!goldens) return;
     tsr_layout_free(&goldens->layout);
-    tsr_arena_free(&goldens->result_arena);
     tsr_arena_free(&goldens->unused_arena);
-    tsr_free(goldens->bad.items);
-    tsr_free(goldens->stale.items);
     tsr_free(goldens->unused.items);
     tsr_free(goldens);
 }
 
 bool tsr_goldens_check(tsr_goldens *goldens, const tsr_job *job, const tsr_tolerance *tolerance,
                        tsr_check_result *result, tsr_error *err) {
-    tsr_arena_free(&goldens->result_arena);
-    goldens->bad.count = goldens->stale.count = 0;
-    const bool is_whole = job->frame_count == tsr_scene_frame_count(job->scene);
-    const bool is_admitted = goldens->options.update
-                                 ? tsr_layout_admit_job(&goldens->layout, job, err)
-                                 : tsr_layout_add_sources(&goldens->layout, job->scene, err);
-    int worst;
-    if (!is_admitted || !tsr_goldens_check_frames(goldens, job, tolerance, &worst, err) ||
-        (is_whole && !tsr_goldens_check_stale(goldens, job, err)))
+    tsr_findings *found = tsr_alloc(1, sizeof *found);
+    *result = (tsr_check_result){.storage = found};
+    if (!found) return tsr_fail_memory(err);
+    *found = (tsr_findings){.worst = TSR_NONE};
+    const bool is_admitted = goldens->options.update ? tsr_layout_admit_job(&goldens->layout, job, err)
+                                                     : tsr_sources_add_job(goldens->layout.sources, job, err);
+    if (!is_admitted || !tsr_goldens_check_frames(goldens, job, tolerance, found, err) ||
+        (job->leads && !tsr_goldens_check_stale(goldens, job, found, err))) {
+        tsr_check_result_free(result);
         return false;
-    goldens->whole_checks += is_whole && job->input->folder;
+    }
+    goldens->whole_checks += job->frame_count == tsr_scene_frame_count(job->scene) && job->input->folder;
 
     *result = (tsr_check_result){
-        .bad = goldens->bad.items,
-        .bad_count = goldens->bad.count,
-        .worst = worst == TSR_NONE ? NULL : &goldens->bad.items[worst],
-        .stale = goldens->stale.items,
-        .stale_count = goldens->stale.count,
+        .bad = found->bad.items,
+        .bad_count = found->bad.count,
+        .worst = found->worst == TSR_NONE ? NULL : &found->bad.items[found->worst],
+        .stale = found->stale.items,
+        .stale_count = found->stale.count,
+        .storage = found,
     };
     for (size_t i = 0; i < result->bad_count; i++)
         result->missing_count += !result->bad[i].has_golden;
     return true;
+}
+
+void tsr_check_result_free(tsr_check_result *result) {
+    tsr_findings *found = result->storage;
+    *result = (tsr_check_result){0};
+    if (!found) return;
+    tsr_arena_free(&found->arena);
+    tsr_free(found->bad.items);
+    tsr_free(found->stale.items);
+    tsr_free(found);
 }
 
 bool tsr_goldens_all_checked(const tsr_goldens *goldens) {

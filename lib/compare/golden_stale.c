@@ -9,10 +9,11 @@
 #include <string.h>
 
 typedef struct search {
-    tsr_goldens *goldens;
+    const tsr_goldens *goldens;
     const tsr_input *input;
-    int frame_count;
+    int frame_count, threads;
     tsr_arena *arena;
+    tsr_path_list *stale;
 } search;
 
 /* With the scenes shot.json and shot/0001.json, shot/0001.png is a still, whether or not this run
@@ -31,9 +32,10 @@ static bool is_other_scenes(const search *s, const char *still, bool *is_taken) 
 static bool add_stale(const search *s, const char *tail, bool is_in_place) {
     const char *path = tsr_path_join(s->arena, s->goldens->options.folder, tail);
     if (!path) return false;
-    if ((!is_in_place && !tsr_is_own_picture(path)) || tsr_file_set_has(&s->goldens->layout.sources, path))
+    if ((!is_in_place && !tsr_is_own_picture(path)) ||
+        tsr_sources_hold(s->goldens->layout.sources, path, s->threads))
         return true;
-    return TSR_LIST_PUSH(&s->goldens->stale, path);
+    return TSR_LIST_PUSH(s->stale, path);
 }
 
 static bool consider_file(const search *s, const char *file) {
@@ -71,8 +73,7 @@ static bool find_stale_still(const search *s, tsr_error *err) {
     return (tail && add_stale(s, tail, false)) || tsr_fail_memory(err);
 }
 
-static bool remove_stale(const tsr_goldens *goldens, tsr_error *err) {
-    const tsr_path_list *stale = &goldens->stale;
+static bool remove_stale(const tsr_goldens *goldens, const tsr_path_list *stale, tsr_error *err) {
     for (size_t i = 0; i < stale->count; i++)
         if (!tsr_is_own_picture(stale->items[i]))
             return tsr_fail(
@@ -84,8 +85,11 @@ static bool remove_stale(const tsr_goldens *goldens, tsr_error *err) {
     return true;
 }
 
-bool tsr_goldens_check_stale(tsr_goldens *goldens, const tsr_job *job, tsr_error *err) {
-    const search s = {goldens, job->input, tsr_scene_frame_count(job->scene), &goldens->result_arena};
+bool tsr_goldens_check_stale(const tsr_goldens *goldens, const tsr_job *job, tsr_findings *findings,
+                             tsr_error *err) {
+    const search s = {
+        goldens,          job->input,      tsr_scene_frame_count(job->scene), job->render.threads,
+        &findings->arena, &findings->stale};
     return find_stale_still(&s, err) && find_stale_frames(&s, err) &&
-           (!goldens->options.update || remove_stale(goldens, err));
+           (!goldens->options.update || remove_stale(goldens, s.stale, err));
 }

@@ -97,7 +97,7 @@ static bool consider_picture(search *s, const tsr_found_file *file, tsr_error *e
     tsr_unused_golden unused = {.path = path};
     if (!names.still || (is_frame && !names.sequence)) return tsr_fail_memory(err);
     const tsr_layout *layout = &goldens->layout;
-    if (tsr_names_find(&layout->names, names.still) || tsr_file_set_has(&layout->sources, path) ||
+    if (tsr_names_find(&layout->names, names.still) || tsr_sources_know(layout->sources, path) ||
         (is_frame && tsr_names_find(&layout->names, names.sequence)))
         return true;
     if (s->prune && !find_reason_to_keep(s, tail, names, &unused)) return tsr_fail_memory(err);

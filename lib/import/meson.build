@@ -22,6 +22,7 @@ library_sources += files(
   'json.c',
   'load.c',
   'model.c',
+  'outline.c',
   'ply/faces.c',
   'ply/header.c',
   'ply/ply.c',

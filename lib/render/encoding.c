@@ -1,5 +1,7 @@
 #include "render/encoding.h"
 
+#include "render/recipe.h"
+
 #include <isa-l/crc.h>
 #include <stdalign.h>
 
@@ -32,7 +34,8 @@ static bool process_frame(const void *context, const tsr_finished_frame *frame, 
     if (!self->format->encode(self->state, &seen, &scratch->bytes, err)) return false;
     char path[PATH_MAX];
     return self->outlet || (tsr_layout_path(self->layout, self->job, frame->number, path, err) &&
-                            tsr_file_write(path, scratch->bytes, err));
+                            tsr_file_write_stamped(path, scratch->bytes,
+                                                   tsr_stamp_for_frames(self->job, frame->number, 1), err));
 }
 
 static bool deliver_frame(void *context, const tsr_finished_frame *frame, tsr_error *err) {
@@ -90,6 +93,7 @@ bool tsr_encode_to_outlet(const tsr_format_info *format, const tsr_job *job, tsr
 bool tsr_encode_to_file(const tsr_format_info *format, const tsr_job *job, const char *path, tsr_error *err) {
     tsr_outlet outlet = {0};
     if (!tsr_writer_open(&outlet.writer, path, err)) return false;
+    outlet.writer.stamp = tsr_stamp_for_frames(job, job->first_frame, job->frame_count);
     if (tsr_encode_to_outlet(format, job, &outlet, err)) return tsr_writer_commit(&outlet.writer, err);
     tsr_writer_discard(&outlet.writer);
     return false;

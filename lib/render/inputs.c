@@ -1,7 +1,9 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/limit.h"
+#include "base/maths.h"
 #include "import/model.h"
+#include "import/outline.h"
 
 #include <errno.h>
 #include <string.h>
@@ -71,8 +73,36 @@ static bool add_folder(storage *found, const char *folder) {
            add_problem(found, folder, "nothing to render", "the folder holds no scene file or model");
 }
 
+typedef TSR_LIST(char) text;
+
+static bool read_standard_input(text *contents, tsr_error *err) {
+    enum { READ_SIZE = 1 << 16 };
+    while (contents->count <= TSR_MAX_PIPED_BYTES) {
+        if (!TSR_LIST_RESERVE(contents, contents->count + READ_SIZE)) return tsr_fail_memory(err);
+        const ssize_t count = read(STDIN_FILENO, contents->items + contents->count, READ_SIZE);
+        if (count == 0) return true;
+        if (count > 0) contents->count += (size_t)count;
+        if (count < 0 && errno != EINTR)
+            return tsr_fail(err, TSR_ERR_IO, "standard input: cannot read: %s", strerror(errno));
+    }
+    return tsr_fail(err, TSR_ERR_LIMIT, "standard input: longer than %d MiB", TSR_MAX_PIPED_BYTES >> 20);
+}
+
+static bool add_standard_input(storage *found) {
+    tsr_error *problem = tsr_arena_alloc(&found->arena, 1, sizeof *problem);
+    if (!problem) return false;
+    text contents = {0};
+    const bool is_read = read_standard_input(&contents, problem);
+    const tsr_input input = {.path = "-",
+                             .name = "stdin",
+                             .problem = is_read ? NULL : problem,
+                             .text = tsr_arena_adopt(&found->arena, contents.items),
+                             .text_size = contents.count};
+    return input.text && TSR_LIST_PUSH(&found->list, input);
+}
+
 static bool add_path(storage *found, const char *path) {
-    if (strcmp(path, "-") == 0) return add_input(found, path, "stdin", NULL);
+    if (strcmp(path, "-") == 0) return add_standard_input(found);
     struct stat status;
     if (stat(path, &status)) return add_problem(found, path, "cannot read", strerror(errno));
     if (!S_ISDIR(status.st_mode)) return add_input(found, path, tsr_path_name(path), NULL);
@@ -91,6 +121,20 @@ bool tsr_inputs_find(const char *const *paths, size_t path_count, tsr_inputs *in
     return true;
 }
 
+bool tsr_inputs_plan(tsr_inputs *inputs, const tsr_load_options *load, tsr_error *err) {
+    storage *found = inputs->storage;
+    inputs->load = *load;
+    if (inputs->count < 2) return true;
+    const int threads = (int)TSR_MIN((size_t)TSR_CLAMP(load->threads, 1, TSR_MAX_THREADS), inputs->count);
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
+    for (size_t i = 0; i < inputs->count; i++) {
+        tsr_input *input = &found->list.items[i];
+        ok = ok && tsr_outline_input(input, load, &found->arena, &input->outline);
+    }
+    return ok || tsr_fail_memory(err);
+}
+
 void tsr_inputs_free(tsr_inputs *inputs) {
     if (inputs->storage) {
         tsr_arena_free(&inputs->storage->arena);
@@ -100,32 +144,11 @@ void tsr_inputs_free(tsr_inputs *inputs) {
     *inputs = (tsr_inputs){0};
 }
 
-typedef TSR_LIST(char) text;
-
-static bool read_standard_input(text *contents, tsr_error *err) {
-    enum { READ_SIZE = 1 << 16 };
-    while (contents->count <= TSR_MAX_PIPED_BYTES) {
-        if (!TSR_LIST_RESERVE(contents, contents->count + READ_SIZE)) return tsr_fail_memory(err);
-        const ssize_t count = read(STDIN_FILENO, contents->items + contents->count, READ_SIZE);
-        if (count == 0) return true;
-        if (count > 0) contents->count += (size_t)count;
-        if (count < 0 && errno != EINTR)
-            return tsr_fail(err, TSR_ERR_IO, "standard input: cannot read: %s", strerror(errno));
-    }
-    return tsr_fail(err, TSR_ERR_LIMIT, "standard input: longer than %d MiB", TSR_MAX_PIPED_BYTES >> 20);
-}
-
 tsr_scene *tsr_input_load(const tsr_input *input, const tsr_load_options *options, tsr_error *err) {
     if (input->problem) {
         *err = *input->problem;
         return NULL;
     }
-    if (strcmp(input->path, "-") != 0) return tsr_scene_load(input->path, options, err);
-    text contents = {0};
-    tsr_scene *scene =
-        read_standard_input(&contents, err)
-            ? tsr_scene_parse(contents.items, contents.count, "standard input", "", options, err)
-            : NULL;
-    tsr_free(contents.items);
-    return scene;
+    return input->text ? tsr_scene_parse(input->text, input->text_size, "standard input", "", options, err)
+                       : tsr_scene_load(input->path, options, err);
 }

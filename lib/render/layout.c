@@ -4,8 +4,14 @@
 #include "scene/scene.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#define DIGITS "0123456789"
+#define RENAME "rename one, or run them apart"
+
+enum { FOUR_DIGIT_FRAMES = 10000 };
 
 typedef enum token { TOKEN_CHARACTER, TOKEN_NAME, TOKEN_FRAME, TOKEN_UNKNOWN } token;
 
@@ -92,49 +98,81 @@ bool tsr_layout_path(const tsr_layout *layout, const tsr_job *job, int frame, ch
     return expand(pattern, job->input->name, frame, path, err);
 }
 
-static bool add_sources(tsr_layout *layout, const tsr_path_list *paths, tsr_error *err) {
-    for (size_t i = 0; i < paths->count; i++)
-        if (!tsr_file_set_add(&layout->sources, paths->items[i], err)) return false;
-    return true;
+int tsr_frame_of_digits(const char *text, size_t length) {
+    const bool is_padded = length == 4 || (length > 4 && length <= 9 && text[0] != '0');
+    return is_padded && strspn(text, DIGITS) == length ? (int)strtol(text, NULL, 10) : -1;
 }
 
-static bool fail_to_share(const tsr_layout *layout, const tsr_input *a, const tsr_input *b, tsr_error *err) {
+/* `path` is what `pattern` gives for frame `frame` of `b`. */
+static bool fail_to_share(const tsr_input *a, const tsr_input *b, const char *pattern, int frame,
+                          const char *advice, tsr_error *err) {
     char path[PATH_MAX];
-    return expand(layout->still, a->name, 0, path, err) &&
+    return expand(pattern, b->name, frame, path, err) &&
            tsr_fail(err, TSR_ERR_INVALID, "%s and %s would share the file %s; %s", a->path, b->path, path,
-                    layout->has_name ? "rename one, or run them apart"
-                                     : "give a folder ending in /, or a pattern with {name}");
+                    advice);
 }
 
-static bool admit_input(tsr_layout *layout, const tsr_inputs *inputs, size_t index, tsr_error *err) {
+static bool admit_name(tsr_layout *layout, const tsr_inputs *inputs, size_t index, tsr_error *err) {
     const tsr_input *input = &inputs->items[index];
     tsr_name *name = tsr_names_enter(&layout->names, layout->has_name ? input->name : "");
     if (!name) return tsr_fail_memory(err);
-    if (name->uses > 1) return fail_to_share(layout, &inputs->items[name->index], input, err);
+    if (name->uses > 1)
+        return fail_to_share(
+            &inputs->items[name->index], input, layout->still, 0,
+            layout->has_name ? RENAME : "give a folder ending in /, or a pattern with {name}", err);
     name->index = (int)index;
-    return tsr_file_set_add(&layout->sources, strcmp(input->path, "-") == 0 ? "/dev/stdin" : input->path,
-                            err);
+    return true;
+}
+
+static const tsr_input *input_named(const tsr_layout *layout, const tsr_inputs *inputs, const char *name,
+                                    size_t length) {
+    char wanted[PATH_MAX];
+    snprintf(wanted, sizeof wanted, "%.*s", (int)length, name);
+    const tsr_name *found = tsr_names_find(&layout->names, wanted);
+    return found ? &inputs->items[found->index] : NULL;
+}
+
+/* In a folder, the still shot/0001 would be a frame of the sequence shot. */
+static bool check_still(const tsr_layout *layout, const tsr_inputs *inputs, const tsr_input *still,
+                        tsr_error *err) {
+    const char *last = tsr_path_name(still->name);
+    const int frame = tsr_frame_of_digits(last, strlen(last));
+    if (layout->still == layout->sequence || frame < 0 || last == still->name || still->outline.frames > 1)
+        return true;
+    const tsr_input *other = input_named(layout, inputs, still->name, (size_t)(last - 1 - still->name));
+    return !other || other->outline.frames == 1 ||
+           (other->outline.frames && other->outline.frames <= frame) ||
+           fail_to_share(other, still, layout->still, 0, RENAME, err);
+}
+
+/* With nothing between {name} and {frame}, frame 10000 of "a" is frame 0 of "a1". */
+static bool check_long_sequence(const tsr_layout *layout, const tsr_input *input, tsr_error *err) {
+    const bool touches =
+        strstr(layout->sequence, "{name}{frame}") || strstr(layout->sequence, "{frame}{name}");
+    return !touches || input->outline.frames <= FOUR_DIGIT_FRAMES ||
+           tsr_fail(
+               err, TSR_ERR_INVALID,
+               "%s: with more than %d frames, its files could be another input's; put a mark between {name} and {frame}",
+               input->path, FOUR_DIGIT_FRAMES);
 }
 
 bool tsr_layout_admit_inputs(tsr_layout *layout, const tsr_inputs *inputs, tsr_error *err) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < inputs->count; i++)
-        ok = inputs->items[i].problem || admit_input(layout, inputs, i, err);
-    return ok;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!inputs->items[i].problem && !admit_name(layout, inputs, i, err)) return false;
+    for (const tsr_input *input = inputs->items; input < inputs->items + inputs->count; input++)
+        if (!input->problem &&
+            !(check_still(layout, inputs, input, err) && check_long_sequence(layout, input, err)))
+            return false;
+    layout->sources = tsr_sources_open(inputs, err);
+    return layout->sources;
 }
 
-bool tsr_layout_add_sources(tsr_layout *layout, const tsr_scene *scene, tsr_error *err) {
-    for (size_t i = 0; i < scene->models.count; i++)
-        if (!add_sources(layout, &scene->models.items[i]->files, err)) return false;
-    return add_sources(layout, &scene->files, err);
-}
-
-bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err) {
-    if (!tsr_layout_add_sources(layout, job->scene, err)) return false;
-    for (int index = 0; index < job->frame_count; index++) {
+bool tsr_layout_admit_job(const tsr_layout *layout, const tsr_job *job, tsr_error *err) {
+    if (!tsr_sources_add_job(layout->sources, job, err)) return false;
+    for (int index = 0; index < (layout->has_frame ? job->frame_count : 1); index++) {
         char path[PATH_MAX];
         if (!tsr_layout_path(layout, job, tsr_job_frame(job, index), path, err)) return false;
-        if (tsr_file_set_has(&layout->sources, path))
+        if (tsr_sources_hold(layout->sources, path, job->render.threads))
             return tsr_fail(err, TSR_ERR_INVALID, "%s: will not overwrite %s, which is an input",
                             job->input->path, path);
     }
@@ -143,20 +181,24 @@ bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err
 
 void tsr_layout_free(tsr_layout *layout) {
     tsr_names_free(&layout->names);
-    tsr_file_set_free(&layout->sources);
+    tsr_sources_free(layout->sources);
     tsr_arena_free(&layout->arena);
     *layout = (tsr_layout){0};
 }
 
-bool tsr_check_extension(const char *path, const char *format, tsr_error *err) {
+bool tsr_has_known_extension(const char *path) {
     static const char *const known[] = {"apng", "avif", "bmp",  "exr",  "gif",  "hdr", "jpeg", "jpg",
                                         "json", "mkv",  "mov",  "mp4",  "mtl",  "png", "ppm",  "raw",
                                         "tga",  "tif",  "tiff", "webm", "webp", "y4m"};
     bool is_known = tsr_is_model_path(path);
     for (size_t i = 0; i < TSR_COUNT_OF(known); i++)
         is_known |= tsr_path_has_extension(path, known[i]);
+    return is_known;
+}
+
+bool tsr_check_extension(const char *path, const char *format, tsr_error *err) {
     const bool is_apng_as_png = strcmp(format, "apng") == 0 && tsr_path_has_extension(path, "png");
-    return !is_known || tsr_path_has_extension(path, format) || is_apng_as_png ||
+    return !tsr_has_known_extension(path) || tsr_path_has_extension(path, format) || is_apng_as_png ||
            tsr_fail(err, TSR_ERR_INVALID, "%s: the output format is %s, so the name cannot end in %s", path,
                     format, tsr_path_extension(path));
 }

@@ -2,19 +2,20 @@
 #ifndef TSR_RENDER_LAYOUT_H
 #define TSR_RENDER_LAYOUT_H
 
-#include "base/file_set.h"
+#include "base/names.h"
+#include "render/sources.h"
 
 #include <limits.h>
 #include <tessera/job.h>
 
-/* Zeroed, a layout is ready for one of the first two functions. Only tsr_layout_path() may be
- * called from several threads at once. */
+/* Zeroed, a layout is ready for one of the first two functions. Once its inputs are admitted,
+ * several threads may use it at once. */
 typedef struct tsr_layout {
     tsr_arena arena;
     const char *still, *sequence; /* patterns, for scenes of one frame and of several */
     bool has_name, has_frame;     /* whether `sequence` has {name} and {frame} */
     tsr_names names;              /* of the admitted inputs, with their indices */
-    tsr_file_set sources;         /* the files that jobs are made from */
+    tsr_sources *sources;         /* the files that jobs are made from */
 } tsr_layout;
 
 /* NAME.EXTENSION in `folder`, and for a sequence NAME/0000.EXTENSION onward if `file_per_frame`. */
@@ -26,20 +27,23 @@ bool tsr_layout_folder(tsr_layout *layout, const char *folder, const char *exten
 bool tsr_layout_parse(tsr_layout *layout, const char *where, const char *extension, bool file_per_frame,
                       tsr_error *err);
 
-/* Fails if two inputs would share a file. `names` then points into `inputs`. */
+/* Fails if two inputs would share a file. `inputs` must outlive the layout. */
 bool tsr_layout_admit_inputs(tsr_layout *layout, const tsr_inputs *inputs, tsr_error *err);
 
-/* Remembers the files that the scene was made from. */
-bool tsr_layout_add_sources(tsr_layout *layout, const tsr_scene *scene, tsr_error *err);
-
-/* Fails if a file of the job is an admitted input, or was read for this job or an earlier one. */
-bool tsr_layout_admit_job(tsr_layout *layout, const tsr_job *job, tsr_error *err);
+/* Adds the job's sources, and fails if one of its files is a source of any input. */
+bool tsr_layout_admit_job(const tsr_layout *layout, const tsr_job *job, tsr_error *err);
 
 bool tsr_layout_path(const tsr_layout *layout, const tsr_job *job, int frame, char path[PATH_MAX],
                      tsr_error *err);
 
+/* The frame whose number {frame} would turn into the first `length` characters of `text`, or else -1. */
+int tsr_frame_of_digits(const char *text, size_t length);
+
 /* Releases what the layout holds, not the struct. */
 void tsr_layout_free(tsr_layout *layout);
+
+/* Whether the name ends as that of a picture, video, scene or model does. */
+bool tsr_has_known_extension(const char *path);
 
 /* Fails if the name promises another format than `format`, such as "png": that file would mislead,
  * and may be an input given by mistake. */

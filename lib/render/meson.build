@@ -1,4 +1,6 @@
 library_sources += files(
+  'blank.c',
+  'dependencies.c',
   'destination.c',
   'encoding.c',
   'inputs.c',
@@ -6,9 +8,12 @@ library_sources += files(
   'layout.c',
   'owners.c',
   'pass.c',
+  'recipe.c',
   'renderer.c',
+  'resume.c',
   'sequence.c',
   'shadow_fit.c',
+  'sources.c',
 )
 
 kernel_sources += files(

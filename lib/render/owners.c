@@ -39,7 +39,7 @@ static bool list_owners(const tsr_renderer *renderer, const tsr_draw *const *dra
     size_t *counts = tsr_alloc_zeroed(pose->draws.count, sizeof *counts), background = 0;
     if (!counts) return false;
     for (size_t i = 0; i < area; i++)
-        if (marks[i] == chosen) ++*(draws[i] ? &counts[draws[i] - pose->draws.items] : &background);
+        if (!marks || marks[i] == chosen) ++*(draws[i] ? &counts[draws[i] - pose->draws.items] : &background);
     bool ok = add_owner(owners, (tsr_owner){TSR_NONE, NULL, background});
     for (size_t i = 0; ok && i < pose->draws.count; i++)
         ok = add_owner(owners,

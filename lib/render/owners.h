@@ -16,7 +16,8 @@ typedef struct tsr_owner {
 typedef TSR_LIST(tsr_owner) tsr_owner_list;
 
 /* Draws the frame again without shading, and sorts the pixels whose byte in `marks` is `chosen` by
- * the nearest surface in them. The list is replaced, and has those with the most pixels first. */
+ * the nearest surface in them. NULL marks choose them all. The list is replaced, and has those with the most
+ * pixels first. */
 bool tsr_count_owners(tsr_renderer *renderer, int frame, const uint8_t *marks, uint8_t chosen,
                       tsr_owner_list *owners, tsr_error *err);
 

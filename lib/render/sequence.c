@@ -4,6 +4,7 @@
 #include "render/sequence.h"
 
 #include "base/maths.h"
+#include "render/blank.h"
 #include "scene/scene.h"
 
 #include <stdatomic.h>
@@ -26,6 +27,7 @@ typedef struct worker {
     tsr_image image;
     void *scratch;
     tsr_finished_frame frame;
+    const char *blank_reason;
     tsr_error err;
 } worker;
 
@@ -42,7 +44,28 @@ bool tsr_job_choose_frames(tsr_job *job, tsr_frame_range range, tsr_error *err) 
         return tsr_fail(err, TSR_ERR_INVALID, "%s: there is no frame %d; the scene's last frame is %d",
                         job->input->path, last, final);
     job->frame_count = last_index + 1;
+    job->leads = last_index == final;
     return true;
+}
+
+static int run_of(tsr_shard shard, size_t place) {
+    const size_t count = (size_t)shard.count;
+    return (int)(((size_t)shard.index + count - place % count) % count);
+}
+
+bool tsr_shard_has_input(tsr_shard shard, size_t place) {
+    return run_of(shard, place) == 0;
+}
+
+static int start_of_run(int64_t run, int runs, int frames) {
+    return (int)((run * frames + runs - 1) / runs);
+}
+
+void tsr_job_keep_shard(tsr_job *job, tsr_shard shard, size_t place) {
+    const int run = run_of(shard, place), start = start_of_run(run, shard.count, job->frame_count);
+    job->frame_count = start_of_run(run + 1, shard.count, job->frame_count) - start;
+    if (job->frame_count) job->first_frame = tsr_job_frame(job, start);
+    job->leads &= run == 0;
 }
 
 int tsr_job_frame(const tsr_job *job, int index) {
@@ -68,13 +91,27 @@ static bool render_and_process(const sequence *run, worker *self, int index) {
         return tsr_fail_in(&self->err, "%s", run->job->input->path);
     self->frame =
         (tsr_finished_frame){number, &self->image, run->options.threads, self->renderer, self->scratch};
+    if (run->job->tally) self->blank_reason = tsr_why_blank(&self->frame);
     return run->sink->process(run->sink->context, &self->frame, &self->err);
 }
 
+static void count_frame(tsr_tally *tally, const worker *self) {
+    tally->rendered++;
+    if (self->blank_reason && !tally->blank++) {
+        tally->first_blank = self->frame.number;
+        tally->blank_reason = self->blank_reason;
+    }
+    if (tally->on_change) tally->on_change(tally);
+}
+
 static void deliver(sequence *run, worker *self, bool is_ready) {
-    if (run->failed || (is_ready && run->sink->deliver(run->sink->context, &self->frame, &self->err))) return;
-    *run->err = self->err;
-    run->failed = true;
+    if (run->failed) return;
+    if (!is_ready || !run->sink->deliver(run->sink->context, &self->frame, &self->err)) {
+        *run->err = self->err;
+        run->failed = true;
+    } else if (run->job->tally) {
+        count_frame(run->job->tally, self);
+    }
 }
 
 static void release_worker(const sequence *run, worker *self) {

@@ -1,8 +1,9 @@
 /* Rendering jobs to files or to a stream. A file appears whole or not at all, and never replaces
- * an input, or a file that the scene of this job or an earlier one was made from. */
+ * an input, or a file that any of the inputs uses. */
 #ifndef TESSERA_DESTINATION_H
 #define TESSERA_DESTINATION_H
 
+#include <limits.h>
 #include <tessera/job.h>
 
 typedef enum tsr_format {
@@ -21,24 +22,37 @@ const char *tsr_format_name(tsr_format format);
 /* The format that the path's extension stands for, and PNG if there is none. */
 tsr_format tsr_format_for_path(const char *path);
 
-/* One thread at a time may use a destination. */
+/* Unless it is a stream, different jobs may be written to a destination at once. */
 typedef struct tsr_destination tsr_destination;
 
 /* `where` is a file, a folder, a pattern with {name} and {frame}, or a stream: "-" for standard
  * output, a device or a pipe. Fails, having written nothing, if two of `inputs` would share a file.
- * The arguments are read only during the call. */
+ * `inputs` must be planned, and last while jobs are written. */
 tsr_destination *tsr_destination_create(const char *where, tsr_format format, const tsr_inputs *inputs,
                                         tsr_error *err);
 
 /* Accepts NULL. */
 void tsr_destination_free(tsr_destination *destination);
 
+bool tsr_destination_is_stream(const tsr_destination *destination);
+
+/* Whether some of a scene's frames are of use without the others, as against in one file with them. */
+bool tsr_destination_takes_parts(const tsr_destination *destination);
+
+/* From now on, skips each file that is whole and was made from the same sources and settings. */
+void tsr_destination_resume(tsr_destination *destination);
+
 /* Renders and writes the job, whose input is one of the destination's. After a failure, the files
  * that were complete remain. */
 bool tsr_destination_write(tsr_destination *destination, const tsr_job *job, tsr_error *err);
 
-/* For messages: where the last job's first frame went. It lasts until the next job. */
-const char *tsr_destination_first_path(const tsr_destination *destination);
+/* The files of a job that was written. A stream is one, and its path is a name for messages. */
+int tsr_destination_file_count(const tsr_destination *destination, const tsr_job *job);
+void tsr_destination_path(const tsr_destination *destination, const tsr_job *job, int index,
+                          char path[PATH_MAX]);
+
+/* Whether an input is made from the file. Not for a stream. */
+bool tsr_destination_uses(const tsr_destination *destination, const char *path);
 
 /* Whether a job failed part of the way into a stream, so that no other should follow it. */
 bool tsr_destination_is_broken(const tsr_destination *destination);

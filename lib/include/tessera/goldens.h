@@ -38,9 +38,10 @@ typedef struct tsr_check_result {
     size_t bad_count, missing_count;
     const tsr_bad_frame *worst; /* has a golden, and the most differing pixels; or NULL */
     /* The paths of goldens for frames that the scene no longer has. They are looked for only if the
-     * job has every frame. */
+     * job leads. */
     const char *const *stale;
     size_t stale_count;
+    struct tsr_findings *storage;
 } tsr_check_result;
 
 typedef struct tsr_golden_options {
@@ -49,7 +50,7 @@ typedef struct tsr_golden_options {
     tsr_report *report; /* takes the pictures of bad frames; may be NULL */
 } tsr_golden_options;
 
-/* One thread at a time may use a set of goldens. */
+/* Different jobs may be checked at once. For the other calls, all checks must have returned. */
 typedef struct tsr_goldens tsr_goldens;
 
 /* Fails if two inputs would share a golden. `inputs`, the folder's name and the report must outlive
@@ -59,10 +60,12 @@ tsr_goldens *tsr_goldens_open(const tsr_golden_options *options, const tsr_input
 /* Accepts NULL. */
 void tsr_goldens_free(tsr_goldens *goldens);
 
-/* Renders the job and compares it. A difference is a result, which lasts until the next call; a
+/* Renders the job and compares it. A difference is a result, to release with tsr_check_result_free(); a
  * failure is a frame that cannot be rendered, or a file that cannot be read, written or removed. */
 bool tsr_goldens_check(tsr_goldens *goldens, const tsr_job *job, const tsr_tolerance *tolerance,
                        tsr_check_result *result, tsr_error *err);
+
+void tsr_check_result_free(tsr_check_result *result);
 
 /* Whether every input came from a folder, and all its frames were checked without a failure. Only
  * then is it known which goldens are in use. */

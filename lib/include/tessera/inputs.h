@@ -4,6 +4,16 @@
 
 #include <tessera/scene.h>
 
+/* What can be told of an input without loading it. Zeroed, nothing is known. */
+typedef struct tsr_outline {
+    int frames;               /* 0 if only loading can tell */
+    double pixels;            /* shaded in each frame */
+    size_t bytes;             /* of the input and of `files` */
+    const char *const *files; /* that a scene file names, or a bare model itself */
+    size_t file_count;
+    bool is_garbled; /* a scene file that is not even a JSON object */
+} tsr_outline;
+
 typedef struct tsr_input {
     const char *path; /* "-" for standard input */
     /* What its pictures are called: the path within the folder given, or else the file's name,
@@ -11,12 +21,16 @@ typedef struct tsr_input {
     const char *name;
     const char *folder;       /* the one given in which it was found, or NULL */
     const tsr_error *problem; /* if not NULL, why the path could not be searched */
+    const char *text;         /* what standard input held, or else NULL */
+    size_t text_size;
+    tsr_outline outline;
 } tsr_input;
 
 /* Only read once made. Zeroed, it is empty. */
 typedef struct tsr_inputs {
     const tsr_input *items;
     size_t count;
+    tsr_load_options load; /* as planned */
     struct tsr_inputs_storage *storage;
 } tsr_inputs;
 
@@ -25,6 +39,10 @@ typedef struct tsr_inputs {
  * path becomes an input that fails to load, so this fails only when memory runs out. The caller
  * releases `inputs` with tsr_inputs_free(), also after a failure. */
 bool tsr_inputs_find(const char *const *paths, size_t path_count, tsr_inputs *inputs, tsr_error *err);
+
+/* Makes the inputs a batch, which a destination or goldens can take, and outlines them if there are
+ * several. What `load` points to must outlive them. Fails only when memory runs out. */
+bool tsr_inputs_plan(tsr_inputs *inputs, const tsr_load_options *load, tsr_error *err);
 
 void tsr_inputs_free(tsr_inputs *inputs);
 

@@ -2,7 +2,9 @@
 #ifndef TESSERA_TESSERA_H
 #define TESSERA_TESSERA_H
 
+#include <tessera/abandon.h>
 #include <tessera/compare.h>
+#include <tessera/dependencies.h>
 #include <tessera/destination.h>
 #include <tessera/diff.h>
 #include <tessera/error.h>
