@@ -11,6 +11,16 @@ void *tsr_arena_adopt(tsr_arena *arena, void *block) {
     return NULL;
 }
 
+bool tsr_arena_take(tsr_arena *arena, tsr_arena *from, const void *block) {
+    for (size_t i = 0; i < from->blocks.count; i++) {
+        if (from->blocks.items[i] != block) continue;
+        if (!TSR_LIST_PUSH(&arena->blocks, from->blocks.items[i])) return false;
+        from->blocks.items[i] = NULL;
+        return true;
+    }
+    return false;
+}
+
 void *tsr_arena_alloc(tsr_arena *arena, size_t count, size_t item_size) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size)) return NULL;

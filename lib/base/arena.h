@@ -20,6 +20,10 @@ void *tsr_arena_alloc(tsr_arena *arena, size_t count, size_t item_size);
  * block and returns NULL. */
 void *tsr_arena_adopt(tsr_arena *arena, void *block);
 
+/* Moves a block that `from` has adopted to `arena`. When memory runs out, it stays and the result is false.
+ */
+bool tsr_arena_take(tsr_arena *arena, tsr_arena *from, const void *block);
+
 char *tsr_arena_text(tsr_arena *arena, const char *text);
 char *tsr_arena_format(tsr_arena *arena, const char *format, ...) TSR_PRINTF(2);
 

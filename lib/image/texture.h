@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#include <tessera/image.h>
+
 typedef enum tsr_wrap { TSR_WRAP_REPEAT, TSR_WRAP_CLAMP, TSR_WRAP_MIRROR, TSR_WRAP_BORDER } tsr_wrap;
 typedef enum tsr_filter { TSR_FILTER_LINEAR, TSR_FILTER_NEAREST } tsr_filter;
 typedef enum tsr_mip_filter { TSR_MIP_LINEAR, TSR_MIP_NEAREST, TSR_MIP_NONE } tsr_mip_filter;
@@ -22,6 +24,8 @@ typedef struct tsr_texture {
     bool is_color;    /* sRGB colour, as against linear data such as normals */
     bool is_missing;  /* could not be read, and is left out of its materials when the scene is prepared */
     tsr_sampler sampler;
+    /* If not NULL, gives the image in place of decoding `file`. It may be called from any thread. */
+    bool (*make_image)(const struct tsr_texture *texture, tsr_image *image, tsr_error *err);
     struct tsr_mipmap *mipmap; /* NULL until the scene is prepared */
 } tsr_texture;
 

@@ -8,6 +8,7 @@ library_sources += files(
   'gltf/document.c',
   'gltf/draco.c',
   'gltf/extensions.c',
+  'gltf/glossiness.c',
   'gltf/gltf.c',
   'gltf/instances.c',
   'gltf/light.c',

@@ -87,7 +87,8 @@ static void merge_jobs(job_list *jobs) {
 
 static bool prepare_texture(tsr_texture *texture, tsr_error *err) {
     tsr_image image = {0};
-    bool ok = tsr_image_decode(texture->file, &image, err);
+    bool ok = texture->make_image ? texture->make_image(texture, &image, err)
+                                  : tsr_image_decode(texture->file, &image, err);
     if (ok) texture->mipmap = tsr_mipmap_build(&image, texture->is_color, &texture->sampler);
     tsr_image_free(&image);
     ok = ok && (texture->mipmap || tsr_fail_memory(err));

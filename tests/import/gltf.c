@@ -102,6 +102,24 @@ static void data_uris_are_decoded(void **state) {
     assert_floats(geometry->positions, 0, 1, 2, -5, -4, -3, -2, -1, 1);
 }
 
+static void file_uris_are_read_as_exporters_write_them(void **state) {
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"caf%C3%a9%20%231.bin", "café #1.bin"},
+        {"./a+b.bin", "a+b.bin"},
+        {"100%.bin", "100%.bin"},
+        {"raw%20name.bin", "raw%20name.bin"},
+        {"file:///C:/My%20Models/moved.bin", "moved.bin"},
+    };
+    for (size_t i = 0; i < TSR_COUNT_OF(CASES); i++) {
+        char buffers[512];
+        snprintf(buffers, sizeof buffers, ASSET ", 'buffers': [{'uri': '%s'}]," VIEWS, CASES[i][0]);
+        scratch_file(CASES[i][1], &DATA, sizeof DATA);
+        assert_floats(load(file_with(buffers, TRIANGLE))->positions, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+        assert_contains(loaded.files.items[1], CASES[i][1]);
+    }
+}
+
 static void the_default_scene_is_read_parents_first(void **state) {
     (void)state;
     load(file_of(TRIANGLE ", 'scene': 1, 'scenes': [{'nodes': [3]}, {'nodes': [2]}], 'nodes': ["
@@ -133,6 +151,16 @@ static void cameras_hang_on_their_nodes(void **state) {
     assert_floats(((double[]){a->fov, a->near, b->height, b->near, b->far}), 57.29578, 0.5, 4, 0, 9);
     assert_true(isnan(a->far) && a->aim == TSR_AIM_ANGLES && b->node == 1 &&
                 b->projection == TSR_ORTHOGRAPHIC);
+}
+
+static void each_camera_has_a_name_of_its_own(void **state) {
+    (void)state;
+    load(file_of(
+        "'nodes': [{'camera': 0, 'name': 'left'}, {'camera': 0, 'name': 'right'}, {'camera': 0}, {'camera': 0}],"
+        "'cameras': [{'name': 'lens', 'type': 'perspective', 'perspective': {'yfov': 1}}]"));
+    static const char *const NAMES[] = {"lens", "right", "camera0", "camera0.3"};
+    for (size_t i = 0; i < TSR_COUNT_OF(NAMES); i++)
+        assert_string_equal(loaded.graph.cameras.items[i].name, NAMES[i]);
 }
 
 static void materials_have_their_factors(void **state) {
@@ -227,6 +255,12 @@ static void what_cannot_be_read_is_refused_by_name(void **state) {
     (void)state;
     assert_refused(file_of("'extensionsRequired': ['KHR_materials_unlit', 'EXT_made_up']"),
                    TSR_ERR_UNSUPPORTED, "extensionsRequired: the extension EXT_made_up is not supported");
+    assert_refused(file_of("'extensionsRequired': ['A_one', 'KHR_texture_basisu']"), TSR_ERR_UNSUPPORTED,
+                   "the extensions A_one, KHR_texture_basisu (KTX2 textures");
+    assert_refused(
+        file_of(MATERIAL(
+            "'emissiveTexture': {'index': 0}") ", 'textures': [{'extensions': {'EXT_texture_avif': {'source': 0}}}]"),
+        TSR_ERR_UNSUPPORTED, "textures[0]: its only image needs the extension EXT_texture_avif");
     assert_refused(file_of(MESH(ACCESSOR(VEC3, 5126, 99999999, "'name': ''"), PRIMITIVE(""))), TSR_ERR_LIMIT,
                    "accessors[0]: it has 99999999 elements");
     assert_refused(file_with("'asset': {'version': '1.0'}", "'nodes': {}"), TSR_ERR_UNSUPPORTED,
@@ -295,6 +329,8 @@ int main(void) {
         cmocka_unit_test(interleaved_integers_are_converted),
         cmocka_unit_test(sparse_values_replace_stored_ones_or_zeros),
         cmocka_unit_test(data_uris_are_decoded),
+        cmocka_unit_test(file_uris_are_read_as_exporters_write_them),
+        cmocka_unit_test(each_camera_has_a_name_of_its_own),
         cmocka_unit_test(the_default_scene_is_read_parents_first),
         cmocka_unit_test(cameras_hang_on_their_nodes),
         cmocka_unit_test(materials_have_their_factors),

@@ -2,6 +2,8 @@
 #include "import/gltf_files.h"
 #include "support/loading.h"
 
+#include "image/png_encode.h"
+
 #define LIGHTS(lights) "'extensions': {'KHR_lights_punctual': {'lights': [" lights "]}}"
 #define LIT_NODE(index) "{'extensions': {'KHR_lights_punctual': {'light': " #index "}}}"
 
@@ -46,6 +48,73 @@ static void instances_become_children_of_their_node(void **state) {
                    TSR_ERR_INVALID, "accessors[1]: element 0 is not a quaternion of length 1");
     assert_refused(file_of(INSTANCED(ACCESSOR(VEC3, 5126, 16777216, "'name': ''"), "'SCALE': 1")),
                    TSR_ERR_LIMIT, "more than 16777216 nodes and instances");
+}
+
+#define GLOSSY(members)                                                                                      \
+    MATERIAL("'pbrMetallicRoughness': {'metallicFactor': 0.7},"                                              \
+             "'extensions': {'KHR_materials_pbrSpecularGlossiness': {" members "}}")                         \
+    ", 'textures': [{'source': 0}, {'source': 1}], 'images': [{'uri': 'diffuse.png'}, {'uri': 'specular.png'}]"
+
+static void assert_converts(const char *members, double red, double blue, double metallic, double roughness) {
+    load(file_of(members));
+    const tsr_material *m = first_part()->material;
+    assert_floats(((float[]){m->color[0], m->color[2], m->metallic, m->roughness}), red, blue, metallic,
+                  roughness);
+}
+
+static void specular_and_glossiness_become_metal_and_roughness(void **state) {
+    (void)state;
+    assert_converts(GLOSSY(""), 1, 1, 1, 0);
+    assert_converts(
+        GLOSSY(
+            "'diffuseFactor': [0.8, 0, 0.1, 1], 'specularFactor': [0.04, 0.04, 0.04], 'glossinessFactor': 0.25"),
+        0.8, 0.1, 0, 0.75);
+    assert_converts(GLOSSY("'diffuseFactor': [0, 0, 0, 1], 'specularFactor': [1, 0.8, 0.3]"), 1, 0.3, 1, 0);
+    /* Half metal of colour 0.6 mirrors 0.02 + 0.3, and scatters 0.96 * 0.3 of the other 0.68. */
+    assert_converts(
+        GLOSSY(
+            "'diffuseFactor': [0.42352941, 0.42352941, 0.42352941, 1], 'specularFactor': [0.32, 0.32, 0.32]"),
+        0.6, 0.6, 0.5, 0);
+}
+
+static void write_row(const char *name, uint8_t *pixels, int width) {
+    tsr_png_encoder encoder = {0};
+    tsr_bytes file;
+    assert_true(tsr_png_encode(&encoder, &(tsr_image){width, 1, pixels}, 1, &file, &load_error));
+    scratch_file(name, file.data, file.size);
+    tsr_png_encoder_free(&encoder);
+}
+
+static void assert_map(tsr_map_slot slot, const uint8_t expected[8]) {
+    const tsr_texture *texture = first_part()->material->maps[slot].texture;
+    tsr_image image = {0};
+    assert_true(texture->make_image(texture, &image, &load_error));
+    assert_int_equal(image.width, 2);
+    for (int i = 0; i < 8; i++)
+        assert_near(image.pixels[i], expected[i], 1);
+    tsr_image_free(&image);
+}
+
+#define BOTH_MAPS(more)                                                                                      \
+    GLOSSY("'diffuseTexture': {'index': 0}, 'specularGlossinessTexture': {'index': 1" more)
+
+static void glossiness_maps_are_converted_texel_by_texel(void **state) {
+    (void)state;
+    /* Red paint, where 56 is 0.04 in sRGB, and then gold. */
+    write_row("diffuse.png", (uint8_t[]){200, 30, 20, 100, 0, 0, 0, 255}, 2);
+    write_row("specular.png", (uint8_t[]){56, 56, 56, 55, 255, 220, 140, 255}, 2);
+    assert_converts(BOTH_MAPS("}"), 1, 1, 1, 1);
+    assert_map(TSR_MAP_COLOR, (uint8_t[]){200, 30, 20, 100, 255, 220, 140, 255});
+    assert_map(TSR_MAP_METAL_ROUGHNESS, (uint8_t[]){255, 200, 0, 255, 255, 0, 255, 255});
+    tsr_scene_free(good_scene("{'meshes': {'m': {'file': 'model.GLTF'}}, 'nodes': [{'mesh': 'm'}]}"));
+
+    write_row("specular.png", (uint8_t[]){56, 56, 56, 255}, 1);
+    assert_converts(BOTH_MAPS("}, 'glossinessFactor': 0.2"), 1, 1, 1, 1);
+    assert_map(TSR_MAP_METAL_ROUGHNESS, (uint8_t[]){255, 204, 0, 255, 255, 204, 0, 255});
+
+    assert_converts(BOTH_MAPS(", 'texCoord': 1}"), 1, 1, 0, 1);
+    assert_null(first_part()->material->maps[TSR_MAP_COLOR].texture->make_image);
+    assert_contains(loaded.warnings.messages.items[0], "is drawn without its specular colour");
 }
 
 static void write_model_with_choices(void) {
@@ -105,6 +174,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lights_are_converted_to_our_units),
         cmocka_unit_test(instances_become_children_of_their_node),
+        cmocka_unit_test(specular_and_glossiness_become_metal_and_roughness),
+        cmocka_unit_test(glossiness_maps_are_converted_texel_by_texel),
         cmocka_unit_test(scenes_and_variants_are_chosen_by_name_or_index),
         cmocka_unit_test(a_wrong_choice_says_what_there_is),
     };

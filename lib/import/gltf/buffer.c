@@ -19,42 +19,61 @@ static size_t decode_percents(char *text) {
     return (size_t)(out - text);
 }
 
-/* Decodes in place, with or without padding and line breaks. */
-static bool decode_base64(uint8_t *text, size_t *size) {
+/* With or without padding and line breaks. `out` may be `text`, and needs room for 3/4 of it. */
+static bool decode_base64(const uint8_t *text, uint8_t *out, size_t *size) {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t value_plus_one[256] = {0};
+    enum { NO_DIGIT = 64 };
+    uint8_t values[256];
+    memset(values, NO_DIGIT, sizeof values);
     for (uint8_t value = 0; value < 64; value++)
-        value_plus_one[(uint8_t)DIGITS[value]] = value + 1;
-    size_t decoded = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (size_t i = 0; i < *size; i++) {
-        if (text[i] <= ' ' || text[i] == '=') continue;
-        if (!value_plus_one[text[i]]) return false;
-        bits = bits << 6 | (value_plus_one[text[i]] - 1u);
+        values[(uint8_t)DIGITS[value]] = value;
+    const uint8_t *end = text + *size, *start = out;
+    /* Whole groups, up to the first thing that is no digit. */
+    for (; end - text >= 4; text += 4, out += 3) {
+        const unsigned a = values[text[0]], b = values[text[1]], c = values[text[2]], d = values[text[3]];
+        if ((a | b | c | d) & NO_DIGIT) break;
+        out[0] = (uint8_t)(a << 2 | b >> 4);
+        out[1] = (uint8_t)(b << 4 | c >> 2);
+        out[2] = (uint8_t)(c << 6 | d);
+    }
+    for (uint32_t bits = 0, bit_count = 0; text < end; text++) {
+        if (*text <= ' ' || *text == '=') continue;
+        if (values[*text] == NO_DIGIT) return false;
+        bits = bits << 6 | values[*text];
         bit_count += 6;
         if (bit_count < 8) continue;
         bit_count -= 8;
-        text[decoded++] = (uint8_t)(bits >> bit_count);
+        *out++ = (uint8_t)(bits >> bit_count);
     }
-    *size = decoded;
+    *size = (size_t)(out - start);
     return true;
 }
 
 /* RFC 2397. */
 static bool read_data_uri(const char *uri, tsr_arena *arena, tsr_bytes *bytes, tsr_error *err) {
-    static const char BASE64[] = ";base64,";
+    static const char BASE64[] = ";base64";
     const char *comma = strchr(uri, ',');
     if (!comma) return tsr_fail(err, TSR_ERR_INVALID, "expected a comma before the data");
-    char *data = tsr_arena_text(arena, comma + 1);
+    const bool is_base64 = (size_t)(comma - uri) >= strlen(BASE64) &&
+                           !strncasecmp(comma - strlen(BASE64), BASE64, strlen(BASE64));
+    const char *text = comma + 1;
+    size_t size = strlen(text);
+    char *data = tsr_arena_adopt(arena, tsr_alloc(size + 1, 1));
     if (!data) return tsr_fail_memory(err);
-    *bytes = (tsr_bytes){(uint8_t *)data, decode_percents(data)};
-    const bool is_base64 = memmem(uri, (size_t)(comma + 1 - uri), BASE64, strlen(BASE64));
-    return !is_base64 || decode_base64((uint8_t *)data, &bytes->size) ||
-           tsr_fail(err, TSR_ERR_INVALID, "the data is not valid base64");
+    if (!is_base64 || strchr(text, '%')) {
+        text = memcpy(data, text, size + 1);
+        size = decode_percents(data);
+    }
+    if (is_base64 && !decode_base64((const uint8_t *)text, (uint8_t *)data, &size))
+        return tsr_fail(err, TSR_ERR_INVALID, "the data is not valid base64");
+    *bytes = (tsr_bytes){(uint8_t *)data, size};
+    return true;
 }
 
 static bool read_file_uri(const tsr_source *source, const char *uri, tsr_arena *arena, const char **path,
                           tsr_bytes *bytes, tsr_error *err) {
+    static const char LOCAL[] = "file://";
+    if (!strncasecmp(uri, LOCAL, strlen(LOCAL))) uri += strlen(LOCAL);
     if (strstr(uri, "://"))
         return tsr_fail(err, TSR_ERR_UNSUPPORTED,
                         "\"%.200s\" is not fetched; expected a file's path or a data URI", uri);
@@ -62,7 +81,11 @@ static bool read_file_uri(const tsr_source *source, const char *uri, tsr_arena *
     if (!name) return tsr_fail_memory(err);
     const size_t length = decode_percents(name);
     if (length != strlen(name)) return tsr_fail(err, TSR_ERR_INVALID, "a file's name cannot hold %%00");
-    return tsr_source_read_asset(source, name, arena, path, bytes, err);
+    if (tsr_source_read_asset(source, name, arena, path, bytes, err)) return true;
+    /* Some exporters write a name as it is, even one with %20 in it. */
+    tsr_error unused;
+    return err->status == TSR_ERR_IO && strcmp(name, uri) != 0 &&
+           tsr_source_read_asset(source, uri, arena, path, bytes, &unused);
 }
 
 bool tsr_gltf_read_uri(const gltf_document *document, const cJSON *object, tsr_arena *arena,

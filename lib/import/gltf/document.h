@@ -3,6 +3,7 @@
 #ifndef TSR_IMPORT_GLTF_DOCUMENT_H
 #define TSR_IMPORT_GLTF_DOCUMENT_H
 
+#include "base/names.h"
 #include "import/json.h"
 #include "import/source.h"
 
@@ -42,13 +43,16 @@ typedef struct gltf_document {
     tsr_model *model;
     tsr_error *err;
     cJSON *root;
+    bool keeps_file;        /* the model has taken over the file's bytes, for the images among them */
     tsr_bytes binary_chunk; /* NULL data for none */
     gltf_table tables[GLTF_KIND_COUNT];
 
     struct gltf_draco_stream *draco_streams; /* one for each buffer view, once any is needed */
     gltf_object *variant;                    /* the chosen one, or NULL */
-    gltf_object default_material;            /* has no JSON */
-    uint32_t *vertex_numbers;                /* all 0 between primitives; see mesh.c */
+    tsr_names camera_names;
+    tsr_names converted_textures; /* see glossiness.c */
+    gltf_object default_material; /* has no JSON */
+    uint32_t *vertex_numbers;     /* all 0 between primitives; see mesh.c */
     size_t vertex_number_count;
     size_t motion_bytes; /* see motion.h */
 } gltf_document;

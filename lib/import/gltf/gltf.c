@@ -57,10 +57,13 @@ bool tsr_gltf_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
         return false;
     document.root = tsr_json_parse(json, source->path, TSR_JSON_PLAIN, err);
     const bool ok = document.root && check_version(&document) && tsr_gltf_check_extensions(&document) &&
-                    tsr_gltf_index(&document) && tsr_gltf_add_scene(&document) &&
-                    tsr_gltf_add_skins(&document) && tsr_gltf_add_clips(&document);
+                    tsr_gltf_index(&document) && tsr_gltf_keep_images(&document) &&
+                    tsr_gltf_add_scene(&document) && tsr_gltf_add_skins(&document) &&
+                    tsr_gltf_add_clips(&document);
     cJSON_Delete(document.root);
     tsr_gltf_free_draco(&document);
+    tsr_names_free(&document.camera_names);
+    tsr_names_free(&document.converted_textures);
     tsr_free(document.vertex_numbers);
     return ok;
 }

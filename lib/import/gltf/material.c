@@ -1,4 +1,5 @@
 #include "base/maths.h"
+#include "import/gltf/glossiness.h"
 #include "import/gltf/objects.h"
 
 #include <float.h>
@@ -50,13 +51,14 @@ static bool read_alpha(const gltf_document *document, const cJSON *json, tsr_mat
     return tsr_gltf_floats(document, json, "alphaCutoff", 1, &material->alpha_cutoff);
 }
 
-static bool read_base_color(const gltf_document *document, const cJSON *pbr, tsr_material *material) {
+static bool read_color(const gltf_document *document, const cJSON *json, const char *factor_key,
+                       const char *map_key, tsr_material *material) {
     float color[4] = {1, 1, 1, 1};
-    if (!tsr_gltf_floats(document, pbr, "baseColorFactor", 4, color)) return false;
+    if (!tsr_gltf_floats(document, json, factor_key, 4, color)) return false;
     for (int i = 0; i < 3; i++)
         material->color[i] = TSR_MAX(color[i], 0);
     material->opacity = TSR_CLAMP(color[3], 0, 1);
-    return read_map(document, pbr, "baseColorTexture", TSR_MAP_COLOR, material);
+    return read_map(document, json, map_key, TSR_MAP_COLOR, material);
 }
 
 static bool read_emission(const gltf_document *document, const cJSON *json, tsr_material *material) {
@@ -71,21 +73,40 @@ static bool read_emission(const gltf_document *document, const cJSON *json, tsr_
     return read_map(document, json, "emissiveTexture", TSR_MAP_EMISSIVE, material);
 }
 
-static bool read_lighting(const gltf_document *document, const cJSON *json, const cJSON *pbr,
-                          tsr_material *material) {
+static bool read_metallic_roughness(const gltf_document *document, const cJSON *json,
+                                    tsr_material *material) {
+    const cJSON *pbr = NULL;
+    if (!tsr_gltf_object(document, json, "pbrMetallicRoughness", &pbr) ||
+        !read_color(document, pbr, "baseColorFactor", "baseColorTexture", material))
+        return false;
+    if (material->type == TSR_MATERIAL_UNLIT) return true;
     const bool ok = tsr_gltf_floats(document, pbr, "metallicFactor", 1, &material->metallic) &&
                     tsr_gltf_floats(document, pbr, "roughnessFactor", 1, &material->roughness) &&
-                    read_map(document, pbr, "metallicRoughnessTexture", TSR_MAP_METAL_ROUGHNESS, material) &&
-                    read_map(document, json, "normalTexture", TSR_MAP_NORMAL, material) &&
-                    read_map(document, json, "occlusionTexture", TSR_MAP_OCCLUSION, material) &&
-                    read_emission(document, json, material);
+                    read_map(document, pbr, "metallicRoughnessTexture", TSR_MAP_METAL_ROUGHNESS, material);
     material->metallic = TSR_CLAMP(material->metallic, 0, 1);
     material->roughness = TSR_CLAMP(material->roughness, 0, 1);
+    return ok;
+}
+
+static bool read_reflection(gltf_document *document, const cJSON *json, tsr_material *material) {
+    const cJSON *glossy = NULL;
+    if (!tsr_gltf_extension(document, json, "KHR_materials_pbrSpecularGlossiness", &glossy)) return false;
+    if (!glossy || material->type == TSR_MATERIAL_UNLIT)
+        return read_metallic_roughness(document, json, material);
+    return read_color(document, glossy, "diffuseFactor", "diffuseTexture", material) &&
+           read_map(document, glossy, "specularGlossinessTexture", TSR_MAP_SPECULAR, material) &&
+           tsr_gltf_convert_glossiness(document, glossy, material);
+}
+
+static bool read_lighting(const gltf_document *document, const cJSON *json, tsr_material *material) {
+    const bool ok = read_map(document, json, "normalTexture", TSR_MAP_NORMAL, material) &&
+                    read_map(document, json, "occlusionTexture", TSR_MAP_OCCLUSION, material) &&
+                    read_emission(document, json, material);
     material->occlusion_strength = TSR_CLAMP(material->occlusion_strength, 0, 1);
     return ok;
 }
 
-static bool read_material(const gltf_document *document, const gltf_object *object, tsr_material *material) {
+static bool read_material(gltf_document *document, const gltf_object *object, tsr_material *material) {
     const cJSON *json = object->json;
     *material = tsr_material_defaults();
     material->name =
@@ -93,16 +114,14 @@ static bool read_material(const gltf_document *document, const gltf_object *obje
     if (!material->name) return gltf_fail_memory(document);
     material->metallic = material->roughness = 1;
     material->double_sided = false;
-    const cJSON *pbr = NULL, *unlit = NULL;
+    const cJSON *unlit = NULL;
     if (!tsr_gltf_name(document, json, &material->name) ||
         !tsr_gltf_bool(document, json, "doubleSided", &material->double_sided) ||
         !read_alpha(document, json, material) ||
-        !tsr_gltf_object(document, json, "pbrMetallicRoughness", &pbr) ||
-        !read_base_color(document, pbr, material) ||
         !tsr_gltf_extension(document, json, "KHR_materials_unlit", &unlit))
         return false;
     material->type = unlit ? TSR_MATERIAL_UNLIT : TSR_MATERIAL_PBR;
-    return unlit || read_lighting(document, json, pbr, material);
+    return read_reflection(document, json, material) && (unlit || read_lighting(document, json, material));
 }
 
 /* TEXCOORD_0 and TEXCOORD_1 keep their places, and a later one takes a place that no map needs. */

@@ -58,17 +58,32 @@ static bool read_lens(const gltf_document *document, const cJSON *json, tsr_came
     return true;
 }
 
-/* The camera takes its own name, or else that of the graph's last node, on which it hangs. */
-static bool add_camera(const gltf_document *document, const gltf_object *object) {
+/* Its own name, its node's or a number: the first that no other camera has, so that each can be chosen. */
+static bool name_camera(gltf_document *document, const gltf_object *object, tsr_camera *camera) {
+    const tsr_graph *graph = &document->model->graph;
+    const char *own = NULL;
+    if (!tsr_gltf_name(document, object->json, &own)) return false;
+    const char *names[] = {
+        own, graph->nodes.items[camera->node].name,
+        tsr_arena_format(&document->model->arena, "camera%zu", object->index),
+        tsr_arena_format(&document->model->arena, "camera%zu.%zu", object->index, graph->cameras.count)};
+    for (size_t i = 0; i < TSR_COUNT_OF(names); i++) {
+        camera->name = names[i];
+        if (names[i] && !tsr_names_find(&document->camera_names, names[i])) break;
+    }
+    return (camera->name && tsr_names_enter(&document->camera_names, camera->name)) ||
+           gltf_fail_memory(document);
+}
+
+/* It hangs on the graph's last node. */
+static bool add_camera(gltf_document *document, const gltf_object *object) {
     tsr_graph *graph = &document->model->graph;
     tsr_camera camera = tsr_camera_defaults();
     camera.aim = TSR_AIM_ANGLES;
     camera.node = (int)graph->nodes.count - 1;
-    camera.name = graph->nodes.items[camera.node].name;
     const char *type = "";
     const cJSON *lens = NULL;
-    if (!tsr_gltf_name(document, object->json, &camera.name) ||
-        !tsr_gltf_text(document, object->json, "type", &type))
+    if (!name_camera(document, object, &camera) || !tsr_gltf_text(document, object->json, "type", &type))
         return false;
     if (!strcmp(type, "orthographic"))
         camera.projection = TSR_ORTHOGRAPHIC;
@@ -78,8 +93,7 @@ static bool add_camera(const gltf_document *document, const gltf_object *object)
     if (!tsr_gltf_object(document, object->json, type, &lens) ||
         !tsr_gltf_require(document, object->json, type) || !read_lens(document, lens, &camera))
         return false;
-    if (!camera.name) camera.name = tsr_arena_format(&document->model->arena, "camera%zu", object->index);
-    return (camera.name && TSR_LIST_PUSH(&graph->cameras, camera)) || gltf_fail_memory(document);
+    return TSR_LIST_PUSH(&graph->cameras, camera) || gltf_fail_memory(document);
 }
 
 static bool push_node(const gltf_document *document, const tsr_node *node) {

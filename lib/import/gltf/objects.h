@@ -4,6 +4,9 @@
 
 #include "import/gltf/document.h"
 
+/* Before any texture is read: lets the model keep a GLB file that is mostly images, to save copying them. */
+bool tsr_gltf_keep_images(gltf_document *document);
+
 /* Gives NULL for a texture with no image. */
 bool tsr_gltf_texture(const gltf_document *document, const gltf_object *object, bool is_color,
                       tsr_texture **texture);

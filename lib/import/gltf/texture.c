@@ -1,4 +1,5 @@
 #include "import/gltf/buffer.h"
+#include "import/gltf/extensions.h"
 #include "import/gltf/objects.h"
 
 #include <string.h>
@@ -60,10 +61,31 @@ static bool are_alike(const tsr_sampler *a, const tsr_sampler *b) {
            a->minify == b->minify && a->mip == b->mip;
 }
 
-/* Copies an image out of its buffer, so that the rest of the buffer can be released. */
-static bool copy_view(const gltf_document *document, gltf_object *object, tsr_bytes *bytes) {
+bool tsr_gltf_keep_images(gltf_document *document) {
+    const gltf_table *images = &document->tables[GLTF_IMAGES];
+    const tsr_bytes file = document->source->contents;
+    size_t total = 0;
+    for (size_t i = 0; document->binary_chunk.data && i < images->count; i++) {
+        gltf_object *view = NULL;
+        size_t length = 0;
+        /* A fault is met again if the image is used. */
+        if (tsr_gltf_link(document, images->items[i].json, "bufferView", GLTF_BUFFER_VIEWS, &view) && view &&
+            tsr_gltf_size(document, view->json, "byteLength", &length))
+            total += length;
+    }
+    document->keeps_file = total > file.size / 2;
+    return !document->keeps_file ||
+           tsr_arena_take(&document->model->arena, document->source->scratch, file.data) ||
+           gltf_fail_memory(document);
+}
+
+/* Unless the file is kept, copies an image out of its buffer, so that the rest can be released. */
+static bool keep_view(const gltf_document *document, gltf_object *object, tsr_bytes *bytes) {
     gltf_view view;
     if (!tsr_gltf_view(document, object, &view)) return false;
+    const tsr_bytes file = document->source->contents;
+    *bytes = view.bytes;
+    if (document->keeps_file && (uintptr_t)bytes->data - (uintptr_t)file.data < file.size) return true;
     uint8_t *copy = tsr_arena_adopt(&document->model->arena, tsr_alloc(view.bytes.size, 1));
     if (!copy) return gltf_fail_memory(document);
     *bytes = (tsr_bytes){memcpy(copy, view.bytes.data, view.bytes.size), view.bytes.size};
@@ -76,7 +98,7 @@ static bool read_image(const gltf_document *document, const gltf_object *image, 
     texture->name = tsr_arena_format(arena, "%s: images[%zu]", document->source->path, image->index);
     if (!texture->name) return gltf_fail_memory(document);
     if (!tsr_gltf_link(document, image->json, "bufferView", GLTF_BUFFER_VIEWS, &view)) return false;
-    if (view) return copy_view(document, view, &texture->file);
+    if (view) return keep_view(document, view, &texture->file);
     texture->is_missing = !tsr_gltf_read_uri(document, image->json, arena, &texture->name, &texture->file);
     return !texture->is_missing || tsr_source_excuse_missing(document->source, document->err);
 }
@@ -102,6 +124,23 @@ static bool use_image(const gltf_document *document, gltf_object *image, const t
     return true;
 }
 
+/* A texture with no image is allowed, unless an extension has one that we cannot read. */
+static bool check_imageless(const gltf_document *document, const cJSON *json, tsr_texture **texture) {
+    const cJSON *extensions = NULL, *extension;
+    if (!tsr_gltf_object(document, json, "extensions", &extensions)) return false;
+    cJSON_ArrayForEach(extension, extensions) {
+        if (!cJSON_IsNumber(tsr_gltf_at(extension, "source"))) continue;
+        *texture = tsr_arena_alloc(&document->model->arena, 1, sizeof **texture);
+        if (!*texture) return gltf_fail_memory(document);
+        **texture = (tsr_texture){.name = "", .is_missing = true};
+        gltf_fail(document, json, TSR_ERR_UNSUPPORTED,
+                  "its only image needs the extension %.100s%s, which is not supported", extension->string,
+                  tsr_gltf_extension_advice(extension->string));
+        return tsr_source_excuse_missing(document->source, document->err);
+    }
+    return true;
+}
+
 bool tsr_gltf_texture(const gltf_document *document, const gltf_object *object, bool is_color,
                       tsr_texture **texture) {
     const cJSON *webp = NULL;
@@ -113,5 +152,6 @@ bool tsr_gltf_texture(const gltf_document *document, const gltf_object *object, 
            tsr_gltf_link(document, webp, "source", GLTF_IMAGES, &image) &&
            tsr_gltf_link(document, object->json, "sampler", GLTF_SAMPLERS, &sampler_object) &&
            (!sampler_object || read_sampler(document, sampler_object->json, &sampler)) &&
-           (!image || use_image(document, image, &sampler, is_color, texture));
+           (image ? use_image(document, image, &sampler, is_color, texture)
+                  : check_imageless(document, object->json, texture));
 }
