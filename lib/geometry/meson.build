@@ -4,6 +4,7 @@ library_sources += files(
   'clusters.c',
   'fans.c',
   'normals.c',
+  'point_normals.c',
   'polygon.c',
   'refit.c',
   'shapes.c',

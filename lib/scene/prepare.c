@@ -1,6 +1,7 @@
 /* The work between reading a scene and drawing it. Every texture and geometry is a job of its own,
  * and the longest start first, so that one slow JPEG overlaps all the rest. */
 #include "geometry/clusters.h"
+#include "geometry/point_normals.h"
 #include "geometry/tangents.h"
 #include "image/decode.h"
 #include "image/mipmap.h"
@@ -18,6 +19,7 @@ typedef struct job {
     tsr_geometry *geometry;
     int tangent_uv_set;
     size_t order, cost;
+    bool is_bare_cloud;
     tsr_arena arena;
     const tsr_error *failure; /* in `arena` */
 } job;
@@ -34,13 +36,22 @@ static bool add_texture_jobs(job_list *jobs, const tsr_material *material) {
     return true;
 }
 
-static bool add_geometry_job(job_list *jobs, tsr_geometry *geometry, const tsr_material *material) {
+/* With nothing of its own to colour or light it by, it would be a flat silhouette. */
+static bool is_bare_cloud(const tsr_part *part) {
+    const tsr_geometry *geometry = part->geometry;
+    return geometry->type == TSR_POINTS && geometry->primitive_count >= TSR_LEAST_CLOUD_POINTS &&
+           !geometry->normals && !geometry->colors && !part->material;
+}
+
+static bool add_geometry_job(job_list *jobs, const tsr_part *part, const tsr_material *material) {
+    tsr_geometry *geometry = part->geometry;
     if (geometry->clusters || !geometry->primitive_count) return true;
     const tsr_map *map = &material->maps[TSR_MAP_NORMAL];
     const bool needs_tangents =
         geometry->type == TSR_TRIANGLES && map->texture && !geometry->tangents && geometry->uvs[map->uv_set];
-    return TSR_LIST_PUSH(jobs, (job){NULL, geometry, needs_tangents ? map->uv_set : NO_TANGENTS, jobs->count,
-                                     (size_t)geometry->primitive_count * BYTES_PER_TRIANGLE});
+    return TSR_LIST_PUSH(jobs,
+                         (job){NULL, geometry, needs_tangents ? map->uv_set : NO_TANGENTS, jobs->count,
+                               (size_t)geometry->primitive_count * BYTES_PER_TRIANGLE, is_bare_cloud(part)});
 }
 
 static bool add_jobs(job_list *jobs, const tsr_graph *graph) {
@@ -53,8 +64,7 @@ static bool add_jobs(job_list *jobs, const tsr_graph *graph) {
             const tsr_part *part = &node->mesh->parts[i];
             const tsr_material *material = node->material ? node->material : part->material;
             if (!material) material = tsr_material_fallback();
-            if (!add_texture_jobs(jobs, material) || !add_geometry_job(jobs, part->geometry, material))
-                return false;
+            if (!add_texture_jobs(jobs, material) || !add_geometry_job(jobs, part, material)) return false;
         }
     }
     return true;
@@ -101,7 +111,8 @@ static bool run_job(job *j, tsr_error *err) {
         !tsr_geometry_add_tangents(j->geometry, j->tangent_uv_set, &j->arena, err))
         return false;
     j->geometry->clusters = tsr_clusters_build(j->geometry);
-    return j->geometry->clusters || tsr_fail_memory(err);
+    if (!j->geometry->clusters) return tsr_fail_memory(err);
+    return !j->is_bare_cloud || tsr_geometry_add_point_normals(j->geometry, &j->arena, err);
 }
 
 static void run_jobs(job_list *jobs, int threads) {
