@@ -53,16 +53,20 @@ bool tsr_png_add_chunk(tsr_png_encoder *encoder, const char type[4], const void 
            append(encoder, crc, 4);
 }
 
-bool tsr_png_add_head(tsr_png_encoder *encoder, int width, int height, int channels) {
-    enum { BIT_DEPTH = 8, TRUECOLOR = 2, TRUECOLOR_WITH_ALPHA = 6 };
-    uint8_t header[13] = {[8] = BIT_DEPTH, [9] = channels == 3 ? TRUECOLOR : TRUECOLOR_WITH_ALPHA};
+bool tsr_png_add_data_head(tsr_png_encoder *encoder, int width, int height, int channels) {
+    static const uint8_t COLOR_TYPES[] = {[TSR_PNG_DEEP_GREY] = 0, [3] = 2, [4] = 6};
+    uint8_t header[13] = {[8] = channels == TSR_PNG_DEEP_GREY ? 16 : 8, [9] = COLOR_TYPES[channels]};
     store_big_endian(header, (uint32_t)width);
     store_big_endian(header + 4, (uint32_t)height);
+    return append(encoder, "\x89PNG\r\n\x1a\n", 8) &&
+           tsr_png_add_chunk(encoder, "IHDR", header, sizeof header);
+}
+
+bool tsr_png_add_head(tsr_png_encoder *encoder, int width, int height, int channels) {
     const uint8_t perceptual_intent = 0;
     char text[sizeof TSR_REVISION_KEYWORD + 10];
     const int text_size = sprintf(text, TSR_REVISION_KEYWORD "%c%d", 0, TSR_RENDER_REVISION);
-    return append(encoder, "\x89PNG\r\n\x1a\n", 8) &&
-           tsr_png_add_chunk(encoder, "IHDR", header, sizeof header) &&
+    return tsr_png_add_data_head(encoder, width, height, channels) &&
            tsr_png_add_chunk(encoder, "sRGB", &perceptual_intent, 1) &&
            tsr_png_add_chunk(encoder, "tEXt", text, (size_t)text_size);
 }

@@ -20,6 +20,9 @@ typedef struct tsr_png_encoder {
 bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
                     tsr_error *err);
 
+/* As `channels`: red and green are the high and low bytes of one 16-bit grey. */
+enum { TSR_PNG_DEEP_GREY = 2 };
+
 /* Some rows of a picture, or all. */
 typedef struct tsr_png_band {
     const tsr_image *image;
@@ -29,6 +32,7 @@ typedef struct tsr_png_band {
 
 /* The steps of tsr_png_encode(), for a file that is made in parts. Each is false when memory runs out. */
 bool tsr_png_add_head(tsr_png_encoder *encoder, int width, int height, int channels);
+bool tsr_png_add_data_head(tsr_png_encoder *encoder, int width, int height, int channels); /* unmarked */
 bool tsr_png_add_chunk(tsr_png_encoder *encoder, const char type[4], const void *data, size_t size);
 bool tsr_png_add_band(tsr_png_encoder *encoder, tsr_png_band band, int threads);
 #define TSR_PNG_TAIL "\0\0\0\0IEND\xae\x42\x60\x82"

@@ -82,11 +82,12 @@ __attribute__((constructor)) static void choose_filter(void) {
     stbi_write_force_png_filter = FILTER_SUB;
 }
 
-/* Each copy takes a pixel's alpha along, and the next one overwrites it. */
-static const uint8_t *drop_alpha(const uint8_t *restrict rgba, size_t count, uint8_t *restrict rgb) {
+/* Each copy takes the whole pixel along, and the next one overwrites what is not wanted. */
+static const uint8_t *keep_channels(const uint8_t *restrict rgba, size_t count, size_t channels,
+                                    uint8_t *restrict rgb) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
-        memcpy(rgb + 3 * i, rgba + 4 * i, 4);
+        memcpy(rgb + channels * i, rgba + 4 * i, 4);
     return rgb;
 }
 
@@ -96,8 +97,9 @@ tsr_png_workspace *tsr_png_workspace_create(void) {
 
 bool tsr_png_compress_strip(tsr_png_workspace *workspace, const tsr_png_strip *strip, tsr_png_piece *piece) {
     const size_t count = (size_t)strip->width * (size_t)strip->rows;
-    const uint8_t *pixels =
-        strip->channels == 3 ? drop_alpha(strip->pixels, count, workspace->rgb) : strip->pixels;
+    const uint8_t *pixels = strip->channels < 4
+                                ? keep_channels(strip->pixels, count, (size_t)strip->channels, workspace->rgb)
+                                : strip->pixels;
     workspace->heap_used = 0;
     workspace->strip = strip;
     workspace->piece = piece;

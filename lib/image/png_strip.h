@@ -10,7 +10,7 @@ enum { TSR_PNG_STRIP_BYTES = 192 << 10 };
 typedef struct tsr_png_strip {
     const uint8_t *pixels; /* RGBA */
     int width, rows;
-    int channels;           /* 3 drops alpha */
+    int channels;           /* the first so many of each pixel */
     bool is_first, is_last; /* these start the zlib stream and end its deflate data */
 } tsr_png_strip;
 

@@ -20,20 +20,29 @@ static tsr_samples nearest_of_stamp(const tsr_tile *tile, int stamp) {
     return nearest;
 }
 
+/* Lines and points were drawn nearer than they are. */
+static float distance_of(const tsr_raster_job *job, const tsr_draw *draw, float depth) {
+    if (draw->geometry->type != TSR_TRIANGLES) {
+        const tsr_depth_lift lift =
+            tsr_lift_for_stroke(&job->view, tsr_draw_stroke_width(draw) * job->pixel_size);
+        depth = (depth - lift.offset) / lift.gain;
+    }
+    return tsr_view_distance(&job->view, depth);
+}
+
 void tsr_tile_read_back(tsr_tile *tile, float *distances, const tsr_draw **draws) {
-    const tsr_view *view = &tile->job->view;
     tsr_tile_expand(tile, blocks_in_use(tile));
     FOR_EACH_STAMP (x, y, tile->rect) {
         const tsr_samples nearest = nearest_of_stamp(tile, stamp_at(x, y));
         for (int lane = 0; lane < LANES; lane++) {
-            const ptrdiff_t pixel = frame_pixel(tile->rect, view->width, stamp_at(x, y), lane);
+            const ptrdiff_t pixel = frame_pixel(tile->rect, tile->job->view.width, stamp_at(x, y), lane);
             if (pixel < 0) continue;
-            const bool is_empty = nearest.id[lane] == NO_TRIANGLE;
+            const int id = nearest.id[lane];
+            const tsr_draw *draw =
+                id == NO_TRIANGLE ? NULL : tile->draws.items[tile->triangles.items[id].draw].draw;
             if (distances)
-                distances[pixel] = is_empty ? INFINITY : tsr_view_distance(view, nearest.depth[lane]);
-            if (draws)
-                draws[pixel] =
-                    is_empty ? NULL : tile->draws.items[tile->triangles.items[nearest.id[lane]].draw].draw;
+                distances[pixel] = draw ? distance_of(tile->job, draw, nearest.depth[lane]) : INFINITY;
+            if (draws) draws[pixel] = draw;
         }
     }
 }

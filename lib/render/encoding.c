@@ -59,7 +59,8 @@ static bool encode_frames(encoding *self, tsr_error *err) {
                                  process_frame,
                                  deliver_frame,
                                  release_scratch,
-                                 self->format->uses_one_thread};
+                                 self->format->uses_one_thread,
+                                 self->format->skips_picture};
     return tsr_sequence_run(self->job, &sink, err);
 }
 

@@ -1,6 +1,7 @@
 library_sources += files(
   'blank.c',
   'dependencies.c',
+  'data.c',
   'destination.c',
   'encoding.c',
   'inputs.c',

@@ -105,15 +105,17 @@ static bool update_shadows(tsr_renderer *renderer, tsr_error *err) {
     return true;
 }
 
-bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass, tsr_error *err) {
+bool tsr_renderer_pose(tsr_renderer *renderer, int frame, tsr_error *err) {
     const tsr_scene *scene = renderer->scene;
     if (frame < 0 || frame >= scene->animation.frames)
         return tsr_fail(err, TSR_ERR_INVALID, "there is no frame %d: the last is %d", frame,
                         scene->animation.frames - 1);
-    if (!tsr_pose_frame(&renderer->pose, scene, frame, err) || !update_trees(renderer, err) ||
-        !update_shadows(renderer, err))
-        return false;
-    const tsr_output *output = &scene->output;
+    return tsr_pose_frame(&renderer->pose, scene, frame, err) && update_trees(renderer, err);
+}
+
+bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass, tsr_error *err) {
+    if (!tsr_renderer_pose(renderer, frame, err) || !update_shadows(renderer, err)) return false;
+    const tsr_output *output = &renderer->scene->output;
     const tsr_view view = tsr_view_from_camera(&renderer->pose, output->width * output->supersample,
                                                output->height * output->supersample);
     if (!tsr_view_lights_update(&renderer->lights, &renderer->pose, &view, renderer->shadow_maps))

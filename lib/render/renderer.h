@@ -20,6 +20,9 @@ struct tsr_renderer {
     tsr_view_lights lights;
 };
 
+/* Brings the pose and the trees to this frame, which is enough for a pass without lights. */
+bool tsr_renderer_pose(tsr_renderer *renderer, int frame, tsr_error *err);
+
 /* Poses the frame, brings the shadow maps up to date, and gives the camera's pass with no target.
  * The pass points into the renderer, and is good until the next call. */
 bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass, tsr_error *err);

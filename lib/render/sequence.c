@@ -87,11 +87,12 @@ static bool render_and_process(const sequence *run, worker *self, int index) {
     if (!self->scratch) self->scratch = tsr_alloc_zeroed(1, run->sink->scratch_size);
     if (!self->scratch) return tsr_fail_memory(&self->err);
     if (!self->renderer) self->renderer = tsr_renderer_create(run->job->scene, &run->options, &self->err);
-    if (!self->renderer || !tsr_render_frame(self->renderer, number, &self->image, &self->err))
+    if (!self->renderer ||
+        !(run->sink->skips_picture || tsr_render_frame(self->renderer, number, &self->image, &self->err)))
         return tsr_fail_in(&self->err, "%s", run->job->input->path);
     self->frame =
         (tsr_finished_frame){number, &self->image, run->options.threads, self->renderer, self->scratch};
-    if (run->job->tally) self->blank_reason = tsr_why_blank(&self->frame);
+    if (run->job->tally && !run->sink->skips_picture) self->blank_reason = tsr_why_blank(&self->frame);
     return run->sink->process(run->sink->context, &self->frame, &self->err);
 }
 

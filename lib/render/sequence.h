@@ -23,6 +23,7 @@ typedef struct tsr_frame_sink {
     /* Releases what a scratch holds. */
     void (*release)(void *scratch);
     bool uses_one_thread; /* in `process`, which then runs for as many frames at once as it can */
+    bool skips_picture;   /* the sink draws what it needs, and its frames' images are empty */
 } tsr_frame_sink;
 
 /* Reports the earliest frame that fails. Memory does not grow with the number of frames. */

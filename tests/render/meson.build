@@ -2,6 +2,7 @@ test_programs += {
   'render_blending': files('blending.c'),
   'render_cameras': files('cameras.c'),
   'render_coverage': files('coverage.c'),
+  'render_data': files('data.c'),
   'render_determinism': files('determinism.c', 'random_scene.c'),
   'render_framing': files('framing.c'),
   'render_lighting': files('lighting.c'),

@@ -15,6 +15,7 @@ typedef struct tsr_format_info {
     bool file_per_frame;  /* as against one file that can hold a sequence */
     bool joins_jobs;      /* whether a stream can go on with a job that has the same head */
     bool uses_one_thread; /* for a frame, however many it is offered */
+    bool skips_picture;   /* as in a tsr_frame_sink */
     size_t state_size;    /* of what the frames of a file share; it starts zeroed */
     size_t scratch_size;  /* of each worker's frame->scratch */
     tsr_bytes tail;
@@ -28,7 +29,7 @@ typedef struct tsr_format_info {
 } tsr_format_info;
 
 extern const tsr_format_info tsr_png_format, tsr_raw_format, tsr_apng_format, tsr_gif_format, tsr_y4m_format,
-    tsr_sheet_format;
+    tsr_sheet_format, tsr_depth_format, tsr_pfm_format, tsr_normals_format, tsr_ids_format;
 
 const tsr_format_info *tsr_format_info_of(tsr_format format);
 

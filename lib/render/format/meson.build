@@ -1,6 +1,8 @@
 library_sources += files(
   'apng.c',
+  'data_png.c',
   'gif.c',
+  'pfm.c',
   'png.c',
   'raw.c',
   'sheet.c',
