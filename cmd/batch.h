@@ -25,11 +25,12 @@ typedef struct batch {
 } batch;
 
 /* Each applies to a batch. */
-extern const option scene_options[], view_options[], work_options[];
+extern const option scene_options[], view_options[], animation_options[], work_options[];
 
 /* For such options. The second puts the option's value at its scene_path. */
 bool add_edit(batch *work, argument given, const char *path, const char *value);
 bool edit_value(void *work, argument given);
+bool edit_name(void *work, argument given);
 
 /* What a command does with a batch. `start` and `run` fill in `err` when they fail. */
 typedef struct batch_actions {

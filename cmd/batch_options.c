@@ -15,7 +15,7 @@ bool edit_value(void *work, argument given) {
 }
 
 /* Quoted, because a name such as 2 or null would pass for JSON. */
-static bool edit_name(void *work, argument given) {
+bool edit_name(void *work, argument given) {
     char *escaped = lasting_memory(strlen(given.value) + 1, 2), *end = escaped;
     for (const char *c = given.value; *c; c++) {
         if (*c == '"' || *c == '\\') *end++ = '\\';

@@ -1,4 +1,5 @@
 command_sources = files(
+  'animation_options.c',
   'arguments.c',
   'assets.c',
   'batch.c',

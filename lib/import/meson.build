@@ -1,6 +1,7 @@
 library_dependencies += [dependency('libcjson'), dependency('threads')]
 library_sources += files(
   'asset_path.c',
+  'choice.c',
   'gltf/accessor.c',
   'gltf/animation.c',
   'gltf/buffer.c',

@@ -120,13 +120,13 @@ static bool update_materials(tsr_material *posed, const tsr_scene *scene, double
         tsr_material now;
         memcpy(&now, scene->tracked_materials.items[i], sizeof now);
         tsr_tracks_apply(now.tracks, tsr_animation_seconds(&scene->animation, frame), &now);
-        tsr_material_place_maps(&now);
+        tsr_material_derive(&now);
         const bool alpha_covers =
             now.alpha_mode == TSR_ALPHA_MASK || now.blended_shadow || posed[i].blended_shadow;
         changed |= alpha_covers
                        ? !tsr_same_bits(&now, &posed[i], sizeof now)
-                       : now.double_sided != posed[i].double_sided || now.line_width != posed[i].line_width ||
-                             now.point_size != posed[i].point_size;
+                       : now.alpha_mode != posed[i].alpha_mode || now.double_sided != posed[i].double_sided ||
+                             now.line_width != posed[i].line_width || now.point_size != posed[i].point_size;
         memcpy(&posed[i], &now, sizeof now);
     }
     return changed;

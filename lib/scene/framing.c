@@ -134,7 +134,7 @@ static void place(const framing *fit, tsr_vec3 eye, bool circles, tsr_camera *ca
     camera->node = TSR_NONE;
 }
 
-bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, tsr_error *err) {
+bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, int threads, tsr_error *err) {
     const double aspect = (double)scene->output.width / scene->output.height, fill = 1 - 2 * camera->margin;
     const bool in_perspective = camera->projection == TSR_PERSPECTIVE;
     const double slope = in_perspective ? fill * tsr_tan_degrees(camera->fov / 2) : 0;
@@ -147,7 +147,7 @@ bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, tsr_error *err
                    .slopes = {slope * aspect, slope}};
     const tsr_turntable *turntable = &scene->animation.turntable;
     const bool circles = turntable->degrees != 0 && turntable->node == TSR_NONE;
-    tsr_pose pose = {0};
+    tsr_pose pose = {.threads = threads};
     const bool ok = measure(&fit, scene, &pose, err);
     if (ok) {
         tsr_vec3 eye = find_eye(&fit, aspect, circles, camera);

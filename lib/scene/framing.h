@@ -6,6 +6,6 @@
 
 /* Turns an automatic camera into one aimed by target, in world space, keeping its lens. The scene's
  * clusters must be built. */
-bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, tsr_error *err);
+bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, int threads, tsr_error *err);
 
 #endif

@@ -27,7 +27,11 @@ tsr_material tsr_material_defaults(void) {
     return material;
 }
 
-void tsr_material_place_maps(tsr_material *material) {
+void tsr_material_derive(tsr_material *material) {
+    if (material->implies_alpha_mode)
+        material->alpha_mode = material->opacity < 1 || material->maps[TSR_MAP_OPACITY].texture
+                                   ? TSR_ALPHA_BLEND
+                                   : TSR_ALPHA_OPAQUE;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
         for (int axis = 0; axis < 2; axis++)
             material->maps[slot].uv_transform[axis][axis] = material->uv_scale[axis];

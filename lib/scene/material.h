@@ -44,7 +44,10 @@ typedef struct tsr_material {
     float normal_scale, occlusion_strength;
     float line_width, point_size; /* in pixels of the output */
     tsr_map maps[TSR_MAP_COUNT];
-    float uv_scale[2]; /* a scene file's; it counts only through tsr_material_place_maps() */
+
+    /* A scene file's. They count only through tsr_material_derive(). */
+    float uv_scale[2];
+    bool implies_alpha_mode;
 
     const tsr_track *tracks;
     size_t posed_index; /* with tracks: its number among the scene's materials that have them */
@@ -53,8 +56,8 @@ typedef struct tsr_material {
 /* A scene file's defaults: white, pbr, double-sided, with identity UV transforms. */
 tsr_material tsr_material_defaults(void);
 
-/* Sets the UV transform of every map from `uv_scale`. */
-void tsr_material_place_maps(tsr_material *material);
+/* Sets what follows from a scene file's values: the maps' UV transforms, and perhaps the alpha mode. */
+void tsr_material_derive(tsr_material *material);
 
 /* The light grey of a surface that has no material. It lives for ever. */
 const tsr_material *tsr_material_fallback(void);

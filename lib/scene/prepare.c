@@ -163,5 +163,6 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
     }
     tsr_free(jobs.items);
     if (scene->camera != TSR_NONE) scene->view = scene->graph.cameras.items[scene->camera];
-    return ok && (scene->view.aim != TSR_AIM_AUTOMATIC || tsr_frame_camera(scene, &scene->view, err));
+    return ok &&
+           (scene->view.aim != TSR_AIM_AUTOMATIC || tsr_frame_camera(scene, &scene->view, threads, err));
 }

@@ -1,8 +1,8 @@
-#include "import/scene/reader.h"
+#include "import/scene/keyframes.h"
 
 typedef struct draft {
     tsr_camera camera;
-    const cJSON *node;
+    const cJSON *node, *keyframes;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -16,10 +16,10 @@ static const tsr_key KEYS[] = {
      .if_absent = "automatic framing, or the origin of `node`"},
     {"target", TSR_KEY_VECTOR, AT(camera.target), "The point in the middle of the picture."},
     {"up", TSR_KEY_VECTOR, AT(camera.up),
-     "The direction that points up in the picture. Looking along it works."},
+     "The direction that points up in the picture. Looking along it works.", .arc = TSR_CURVE_DIRECTION},
     {"rotation", TSR_KEY_VECTOR, AT(camera.angles),
      "Aims by angles: the camera looks along -Z, turned as a node is (pitch, yaw, roll).",
-     .if_absent = "aimed at `target`", .excludes = {"target", "up"}},
+     .if_absent = "aimed at `target`", .excludes = {"target", "up"}, .arc = TSR_CURVE_ANGLES},
     {"fov", TSR_KEY_NUMBER, AT(camera.fov), "The vertical field of view.", .range = {0, 180, true, true}},
     {"height", TSR_KEY_NUMBER, AT(camera.height), "How much the picture shows, in scene units.", TSR_POSITIVE,
      .if_absent = "what `fov` shows at the target", .only_for = TSR_BIT(TSR_ORTHOGRAPHIC)},
@@ -27,6 +27,7 @@ static const tsr_key KEYS[] = {
      .if_absent = "fitted to the scene"},
     {"far", TSR_KEY_NUMBER, AT(camera.far), "Nothing farther is drawn.", TSR_POSITIVE,
      .if_absent = "fitted to the scene"},
+    TSR_KEYFRAMES_KEY(AT(keyframes)),
 };
 
 static void set_defaults(void *target) {
@@ -37,29 +38,38 @@ const tsr_section tsr_camera_section = {TSR_SECTION("camera", KEYS, draft), set_
                                         .ignores_other_types = true};
 
 static bool choose_aim(const tsr_document *document, const cJSON *entry, tsr_camera *camera) {
-    const cJSON *position = tsr_member(entry, "position"), *target = tsr_member(entry, "target");
-    const cJSON *rotation = tsr_member(entry, "rotation"), *up = tsr_member(entry, "up");
-    if (tsr_v3_length(camera->up) == 0) return tsr_fail_at(document, up, "expected a direction, not zero");
+    const cJSON *position = tsr_stated(entry, "position"), *target = tsr_stated(entry, "target");
+    const cJSON *rotation = tsr_stated(entry, "rotation");
     if (!position && camera->node == TSR_NONE) {
         camera->aim = TSR_AIM_AUTOMATIC;
         return !rotation || tsr_fail_at(document, rotation, "expected \"position\" or \"node\" beside it");
     }
     camera->aim = rotation || (!position && !target) ? TSR_AIM_ANGLES : TSR_AIM_TARGET;
-    if (camera->aim == TSR_AIM_ANGLES || tsr_v3_length(tsr_v3_sub(camera->target, camera->position)) > 0)
-        return true;
-    return tsr_fail_at(document, tsr_document_culprit(document, position, target),
-                       "the camera is at its target; expected \"position\" and \"target\" to differ");
+    return true;
 }
 
-static bool check_depths(const tsr_document *document, const cJSON *entry, const tsr_camera *camera) {
-    const cJSON *near = tsr_member(entry, "near"), *far = tsr_member(entry, "far");
-    if (near && camera->projection == TSR_PERSPECTIVE && camera->near <= 0)
-        return tsr_fail_expected(document, near, "a number above 0 for a perspective camera");
-    if (near && far && camera->near >= camera->far)
-        return tsr_fail_at(document, tsr_document_culprit(document, near, far),
+static const cJSON *culprit_of(const tsr_document *document, const cJSON *entry, const char *first,
+                               const char *second) {
+    return tsr_document_culprit(document, tsr_member(entry, first), tsr_member_or_object(entry, second));
+}
+
+static bool check_camera(const tsr_document *document, const cJSON *entry, const void *plain) {
+    const tsr_camera *camera = plain;
+    if (tsr_v3_length(camera->up) == 0)
+        return tsr_fail_at(document, tsr_member_or_object(entry, "up"), "expected a direction, not zero");
+    if (camera->aim == TSR_AIM_TARGET && tsr_v3_length(tsr_v3_sub(camera->target, camera->position)) == 0)
+        return tsr_fail_at(document, culprit_of(document, entry, "position", "target"),
+                           "the camera is at its target; expected \"position\" and \"target\" to differ");
+    if (camera->projection == TSR_PERSPECTIVE && camera->near <= 0)
+        return tsr_fail_at(document, tsr_member_or_object(entry, "near"),
+                           "expected a number above 0 for a perspective camera, not %.15g", camera->near);
+    if (camera->near >= camera->far)
+        return tsr_fail_at(document, culprit_of(document, entry, "near", "far"),
                            "expected \"near\" (%g) to be less than \"far\" (%g)", camera->near, camera->far);
     return true;
 }
+
+static const tsr_keyframed KEYFRAMED = {&tsr_camera_section, sizeof(tsr_camera), check_camera};
 
 /* The first camera to take a name keeps it. */
 static bool name_camera(tsr_reader *reader, size_t index) {
@@ -75,7 +85,8 @@ bool tsr_read_camera(tsr_reader *reader, const cJSON *entry) {
     if (!tsr_read_object(reader->document, entry, &tsr_camera_section, &read) ||
         !tsr_find_node(reader, read.node, &read.camera.node) ||
         !choose_aim(reader->document, entry, &read.camera) ||
-        !check_depths(reader->document, entry, &read.camera))
+        !tsr_read_keyframes(reader, entry, &KEYFRAMED, &read, &read.camera.tracks) ||
+        !check_camera(reader->document, entry, &read.camera))
         return false;
     read.camera.name = tsr_arena_text(&reader->scene->arena, entry->string);
     if (!read.camera.name || !TSR_LIST_PUSH(&graph->cameras, read.camera))

@@ -46,4 +46,9 @@ static inline const cJSON *tsr_member(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
+/* What to blame for a key: its value, or else the object. */
+static inline const cJSON *tsr_member_or_object(const cJSON *object, const char *key) {
+    return tsr_member(object, key) ? tsr_member(object, key) : object;
+}
+
 #endif

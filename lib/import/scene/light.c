@@ -1,5 +1,5 @@
 #include "base/limit.h"
-#include "import/scene/reader.h"
+#include "import/scene/keyframes.h"
 
 typedef struct shadow_draft {
     int size;
@@ -18,7 +18,7 @@ static const tsr_section SHADOW = {TSR_SECTION("shadow", SHADOW_KEYS, shadow_dra
 
 typedef struct draft {
     tsr_light light;
-    const cJSON *node, *shadow;
+    const cJSON *node, *shadow, *keyframes;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -41,7 +41,8 @@ static const tsr_key KEYS[] = {
     {"node", TSR_KEY_TEXT, AT(node),
      "The light moves with this node, and its vectors are in the node's space."},
     {"position", TSR_KEY_VECTOR, AT(light.position), "Where the light is.", .only_for = PLACED},
-    {"direction", TSR_KEY_VECTOR, AT(light.direction), "The way the light travels.", .only_for = AIMED},
+    {"direction", TSR_KEY_VECTOR, AT(light.direction), "The way the light travels.", .only_for = AIMED,
+     .arc = TSR_CURVE_DIRECTION},
     {"range", TSR_KEY_NUMBER, AT(light.range), "The light fades to nothing at this distance.", TSR_POSITIVE,
      .if_absent = "unlimited", .only_for = PLACED},
     {"inner_angle", TSR_KEY_NUMBER, AT(light.inner_angle), "From the axis to where the light starts to fade.",
@@ -50,6 +51,7 @@ static const tsr_key KEYS[] = {
      .range = {0, 90, .excludes_min = true}, .only_for = SPOT},
     {"shadow", TSR_KEY_OBJECT_OR_FLAG, AT(shadow), "Casts shadows. Not supported yet for point lights.",
      .section = &SHADOW, .if_absent = "`false`", .only_for = AIMED},
+    TSR_KEYFRAMES_KEY(AT(keyframes)),
 };
 
 static void set_defaults(void *target) {
@@ -72,15 +74,19 @@ static bool read_shadow(const tsr_document *document, const cJSON *entry, const 
     return true;
 }
 
-static bool check_beam(const tsr_document *document, const cJSON *entry, const tsr_light *light) {
+static bool check_beam(const tsr_document *document, const cJSON *entry, const void *plain) {
+    const tsr_light *light = plain;
     if (tsr_v3_length(light->direction) == 0)
-        return tsr_fail_at(document, tsr_member(entry, "direction"), "expected a direction, not zero");
+        return tsr_fail_at(document, tsr_member_or_object(entry, "direction"),
+                           "expected a direction, not zero");
     if (light->inner_angle <= light->outer_angle) return true;
-    const cJSON *culprit =
-        tsr_document_culprit(document, tsr_member(entry, "inner_angle"), tsr_member(entry, "outer_angle"));
+    const cJSON *culprit = tsr_document_culprit(document, tsr_member(entry, "inner_angle"),
+                                                tsr_member_or_object(entry, "outer_angle"));
     return tsr_fail_at(document, culprit, "expected \"inner_angle\" (%g) to be at most \"outer_angle\" (%g)",
                        light->inner_angle, light->outer_angle);
 }
+
+static const tsr_keyframed KEYFRAMED = {&tsr_light_section, sizeof(tsr_light), check_beam};
 
 bool tsr_read_light(tsr_reader *reader, const cJSON *entry) {
     const tsr_document *document = reader->document;
@@ -90,6 +96,7 @@ bool tsr_read_light(tsr_reader *reader, const cJSON *entry) {
                              TSR_MAX_LIGHTS);
     draft read;
     if (!tsr_read_object(document, entry, &tsr_light_section, &read) ||
+        !tsr_read_keyframes(reader, entry, &KEYFRAMED, &read, &read.light.tracks) ||
         !tsr_find_node(reader, read.node, &read.light.node) ||
         !read_shadow(document, entry, read.shadow, &read.light) || !check_beam(document, entry, &read.light))
         return false;

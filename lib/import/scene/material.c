@@ -1,10 +1,9 @@
 #include "base/limit.h"
-#include "import/scene/reader.h"
+#include "import/scene/keyframes.h"
 
 typedef struct draft {
     tsr_material material;
-    float uv_scale[2];
-    const cJSON *maps[TSR_MAP_COUNT];
+    const cJSON *maps[TSR_MAP_COUNT], *keyframes;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -18,7 +17,8 @@ static const tsr_key KEYS[] = {
      TSR_CHOICES([TSR_MATERIAL_PBR] = "pbr", [TSR_MATERIAL_PHONG] = "phong", [TSR_MATERIAL_UNLIT] = "unlit")},
     {"color", TSR_KEY_COLOR, AT(material.color), "The base colour.", TSR_NOT_NEGATIVE},
     {"texture", MAP(TSR_MAP_COLOR, "sRGB. It multiplies `color`, and its alpha multiplies `opacity`.")},
-    {"uv_scale", TSR_KEY_SCALE, AT(uv_scale), "Multiplies the texture coordinates, for every texture."},
+    {"uv_scale", TSR_KEY_SCALE, AT(material.uv_scale),
+     "Multiplies the texture coordinates, for every texture."},
     {"emissive", TSR_KEY_COLOR, AT(material.emissive),
      "Light that the surface gives off. It lights nothing else.", TSR_NOT_NEGATIVE},
     {"emissive_texture",
@@ -58,20 +58,22 @@ static const tsr_key KEYS[] = {
     {"occlusion_texture", MAP(TSR_MAP_OCCLUSION, "Linear. Red multiplies ambient light."), .only_for = LIT},
     {"occlusion_strength", TSR_KEY_NUMBER, AT(material.occlusion_strength),
      "How much `occlusion_texture` counts.", TSR_FRACTION, .only_for = LIT},
+    TSR_KEYFRAMES_KEY(AT(keyframes)),
 };
 
 static void set_defaults(void *target) {
-    *(draft *)target = (draft){.material = tsr_material_defaults(), .uv_scale = {1, 1}};
+    ((draft *)target)->material = tsr_material_defaults();
 }
 
 const tsr_section tsr_material_section = {TSR_SECTION("material", KEYS, draft), set_defaults,
                                           .ignores_other_types = true};
 
+static const tsr_keyframed KEYFRAMED = {&tsr_material_section, sizeof(tsr_material)};
+
 /* The defaults that depend on other keys. A map times a default of 0 would never show. */
 static void imply_defaults(const cJSON *entry, draft *read) {
     tsr_material *material = &read->material;
-    if ((material->opacity < 1 || read->maps[TSR_MAP_OPACITY]) && !tsr_member(entry, "alpha_mode"))
-        material->alpha_mode = TSR_ALPHA_BLEND;
+    material->implies_alpha_mode = !tsr_member(entry, "alpha_mode");
     if (read->maps[TSR_MAP_EMISSIVE] && !tsr_member(entry, "emissive"))
         material->emissive[0] = material->emissive[1] = material->emissive[2] = 1;
     if (read->maps[TSR_MAP_SPECULAR] && !tsr_member(entry, "specular"))
@@ -84,18 +86,20 @@ bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
     draft read;
     if (!tsr_read_object(reader->document, entry, &tsr_material_section, &read)) return false;
     imply_defaults(entry, &read);
+    if (!tsr_read_keyframes(reader, entry, &KEYFRAMED, &read, &read.material.tracks)) return false;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++) {
         tsr_map *map = &read.material.maps[slot];
         if (!tsr_read_texture(reader, read.maps[slot], tsr_map_is_color((tsr_map_slot)slot), &map->texture))
             return false;
-        map->uv_transform[0][0] = read.uv_scale[0];
-        map->uv_transform[1][1] = read.uv_scale[1];
     }
+    tsr_material_derive(&read.material);
     read.material.name = tsr_arena_text(&reader->scene->arena, entry->string);
     tsr_material *material = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *material);
     tsr_name *name = tsr_names_enter(&reader->materials, entry->string);
     if (!read.material.name || !material || !name) return tsr_fail_memory(reader->err);
     *material = read.material;
     name->item = material;
-    return true;
+    material->posed_index = reader->scene->tracked_materials.count;
+    return !material->tracks || TSR_LIST_PUSH(&reader->scene->tracked_materials, material) ||
+           tsr_fail_memory(reader->err);
 }

@@ -64,7 +64,7 @@ static void set_defaults(void *target) {
 
 const tsr_section tsr_mesh_section = {TSR_SECTION("mesh", KEYS, draft), set_defaults};
 
-static bool read_choice(tsr_reader *reader, const cJSON *value, tsr_model_choice *choice) {
+bool tsr_read_model_choice(tsr_reader *reader, const cJSON *value, tsr_model_choice *choice) {
     *choice = (tsr_model_choice){cJSON_GetStringValue(value), cJSON_IsNumber(value)};
     if (choice->is_index) choice->text = tsr_arena_format(&reader->scratch, "%.15g", value->valuedouble);
     return !value || choice->text || tsr_fail_memory(reader->err);
@@ -88,8 +88,8 @@ static bool load_model(tsr_reader *reader, const draft *read, tsr_asset *asset) 
                                  .threads = reader->threads,
                                  .assets = reader->assets,
                                  .scene_folder = reader->folder};
-    if (!read_choice(reader, read->scene, &options.scene) ||
-        !read_choice(reader, read->variant, &options.variant))
+    if (!tsr_read_model_choice(reader, read->scene, &options.scene) ||
+        !tsr_read_model_choice(reader, read->variant, &options.variant))
         return false;
     const char *identity = identity_of(reader, path, &options);
     tsr_name *known = identity ? tsr_names_enter(&reader->models, identity) : NULL;

@@ -1,10 +1,12 @@
 library_sources += files(
   'animation.c',
   'camera.c',
+  'clip.c',
   'describe.c',
   'document.c',
   'edit.c',
   'inline_mesh.c',
+  'keyframes.c',
   'light.c',
   'material.c',
   'mesh.c',

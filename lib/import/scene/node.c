@@ -1,10 +1,12 @@
 #include "base/limit.h"
-#include "import/scene/reader.h"
+#include "import/scene/clip.h"
+#include "import/scene/keyframes.h"
 
 typedef struct draft {
     tsr_node node;
     double matrix[16];
-    const cJSON *name, *mesh, *material, *children;
+    const cJSON *name, *mesh, *material, *children, *keyframes;
+    tsr_clip_draft clip;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -18,20 +20,33 @@ static const tsr_key KEYS[] = {
     {"translation", TSR_KEY_VECTOR, AT(node.transform.translation),
      "The node's origin, in its parent's space."},
     {"rotation", TSR_KEY_VECTOR, AT(node.transform.angles),
-     "Angles about X, Y and Z. Z acts first, then X, then Y."},
+     "Angles about X, Y and Z. Z acts first, then X, then Y.", .arc = TSR_CURVE_ANGLES},
     {"quaternion", TSR_KEY_VECTOR, AT(node.transform.quaternion),
-     "A rotation as `[x, y, z, w]`, of any length but 0.", .excludes = {"rotation"}},
+     "A rotation as `[x, y, z, w]`, of any length but 0.", .excludes = {"rotation"},
+     .arc = TSR_CURVE_QUATERNION},
     {"scale", TSR_KEY_SCALE, AT(node.transform.scale), "A negative factor mirrors."},
     {"matrix", TSR_KEY_VECTOR, AT(matrix), "The whole transform, column by column as in glTF.",
      .if_absent = "none", .excludes = {"translation", "rotation", "quaternion", "scale"}},
+    {"visible", TSR_KEY_FLAG, AT(node.visible),
+     "`false` hides the node, its descendants and the lights on them."},
+    TSR_KEYFRAMES_KEY(AT(keyframes)),
+    {"clip", TSR_KEY_NAME_OR_INDEX, AT(clip.clip), "Which of its model's animations plays, or `\"all\"`.",
+     .if_absent = "`animation.clip`, or else the first if one of the next four keys is there"},
+    {"time", TSR_KEY_NUMBER, AT(clip.time), "Holds the clip at this second.", TSR_NOT_NEGATIVE,
+     .if_absent = "it plays", .excludes = {"start", "speed", "loop"}},
+    {"start", TSR_KEY_NUMBER, AT(clip.start), "The second of the clip that frame 0 shows."},
+    {"speed", TSR_KEY_NUMBER, AT(clip.speed), "Of the clip. Below 0 it plays backward."},
+    {"loop", TSR_KEY_FLAG, AT(clip.loop), "`false` holds the clip at its end."},
     {"children", TSR_KEY_LIST, AT(children), "Nodes that move with this one.", .section = &tsr_node_section},
 };
 
 static void set_defaults(void *target) {
-    ((draft *)target)->node = tsr_node_defaults();
+    *(draft *)target = (draft){.node = tsr_node_defaults(), .clip = {.speed = 1, .loop = true}};
 }
 
 const tsr_section tsr_node_section = {TSR_SECTION("node", KEYS, draft), set_defaults};
+
+static const tsr_keyframed KEYFRAMED = {&tsr_node_section, sizeof(tsr_node)};
 
 static bool use_matrix(const tsr_document *document, const cJSON *value, const double *m,
                        tsr_transform *transform) {
@@ -49,7 +64,7 @@ static bool use_matrix(const tsr_document *document, const cJSON *value, const d
 
 static bool choose_form(const tsr_document *document, const cJSON *object, draft *read) {
     tsr_transform *transform = &read->node.transform;
-    const cJSON *matrix = tsr_member(object, "matrix"), *quaternion = tsr_member(object, "quaternion");
+    const cJSON *matrix = tsr_member(object, "matrix"), *quaternion = tsr_stated(object, "quaternion");
     if (matrix) return use_matrix(document, matrix, read->matrix, transform);
     if (!quaternion) return true;
     const tsr_quat q = transform->quaternion;
@@ -111,11 +126,13 @@ static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int d
     draft read;
     const tsr_model *model = NULL;
     if (!tsr_read_object(document, object, &tsr_node_section, &read) ||
+        !tsr_read_keyframes(reader, object, &KEYFRAMED, &read, &read.node.tracks) ||
         !choose_form(document, object, &read) || !find_contents(reader, &read, &model))
         return false;
 
     const int index = (int)graph->nodes.count;
     read.node.parent = parent;
+    if (read.node.tracks) reader->scene->animation.moves_meshes = true;
     if (read.name) {
         read.node.name = tsr_arena_text(&reader->scene->arena, read.name->valuestring);
         if (!enter_node(reader, &reader->nodes, read.node.name, index)) return false;
@@ -125,6 +142,7 @@ static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int d
     if (model &&
         !(stand_upright(reader, &holder) && tsr_graph_graft(graph, holder, &model->graph, reader->err)))
         return tsr_fail_within(document, read.mesh);
+    if (!tsr_play_clips(reader, object, &read.clip, model)) return false;
     const cJSON *child;
     cJSON_ArrayForEach(child, read.children) {
         if (!read_node(reader, child, index, depth + 1)) return false;

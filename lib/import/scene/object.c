@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const tsr_key *find_key(const tsr_section *section, const char *name) {
+const tsr_key *tsr_find_key(const tsr_section *section, const char *name) {
     for (size_t i = 0; i < section->key_count; i++)
         if (!strcmp(section->keys[i].name, name)) return &section->keys[i];
     return NULL;
@@ -17,12 +17,19 @@ static bool fail_unknown_key(const tsr_document *document, const cJSON *member, 
     return tsr_fail_at(document, member, "unknown key; %s", tsr_guess_advice(&guess));
 }
 
+const cJSON *tsr_stated(const cJSON *object, const char *key) {
+    const cJSON *member = tsr_member(object, key), *keyframes = tsr_member(object, "keyframes");
+    for (const cJSON *at = keyframes ? keyframes->child : NULL; at && !member; at = at->next)
+        member = tsr_member(at, key);
+    return member;
+}
+
 static bool check_company(const tsr_document *document, const cJSON *object, const cJSON *member,
                           const tsr_key *key) {
-    if (key->needs && !tsr_member(object, key->needs))
+    if (key->needs && !tsr_stated(object, key->needs))
         return tsr_fail_at(document, member, "expected \"%s\" beside it", key->needs);
     for (size_t i = 0; i < TSR_COUNT_OF(key->excludes) && key->excludes[i]; i++) {
-        const cJSON *rival = tsr_member(object, key->excludes[i]);
+        const cJSON *rival = tsr_stated(object, key->excludes[i]);
         if (rival)
             return tsr_fail_at(document, tsr_document_culprit(document, member, rival),
                                "expected \"%s\" or \"%s\", not both", key->name, rival->string);
@@ -41,6 +48,12 @@ static bool check_type(const tsr_document *document, const cJSON *object, const 
                        tsr_key_list_choices(type_key, key->only_for).text);
 }
 
+bool tsr_check_key(const tsr_document *document, const cJSON *object, const cJSON *member, const tsr_key *key,
+                   const tsr_section *section, const void *target) {
+    return check_company(document, object, member, key) &&
+           check_type(document, object, member, key, section, target);
+}
+
 bool tsr_read_object(const tsr_document *document, const cJSON *object, const tsr_section *section,
                      void *target) {
     memset(target, 0, section->size);
@@ -48,16 +61,14 @@ bool tsr_read_object(const tsr_document *document, const cJSON *object, const ts
     if (!object) return true;
     if (!cJSON_IsObject(object)) return tsr_fail_expected(document, object, "an object");
     for (const cJSON *member = object->child; member; member = member->next) {
-        const tsr_key *key = find_key(section, member->string);
+        const tsr_key *key = tsr_find_key(section, member->string);
         if (!key) return fail_unknown_key(document, member, section);
         if (tsr_member(object, key->name) != member) return tsr_fail_at(document, member, "repeated key");
         if (!tsr_read_value(document, member, key, target)) return false;
     }
     for (const cJSON *member = object->child; member; member = member->next) {
-        const tsr_key *key = find_key(section, member->string);
-        if (!check_company(document, object, member, key) ||
-            !check_type(document, object, member, key, section, target))
-            return false;
+        const tsr_key *key = tsr_find_key(section, member->string);
+        if (!tsr_check_key(document, object, member, key, section, target)) return false;
     }
     return true;
 }

@@ -3,8 +3,8 @@
 #define TSR_IMPORT_SCENE_READER_H
 
 #include "base/names.h"
+#include "import/model.h"
 #include "import/scene/schema.h"
-#include "scene/scene.h"
 
 /* What a name in `meshes` stands for: one of the two. */
 typedef struct tsr_asset {
@@ -21,6 +21,14 @@ typedef enum tsr_up_axis {
     TSR_UP_MINUS_X
 } tsr_up_axis;
 
+/* What the animation and the things that move tell each other. */
+typedef struct tsr_timing {
+    const cJSON *clip; /* for the models that choose none */
+    bool is_clip_played;
+    bool is_fixed_turntable; /* one whose frames do not follow the clips */
+    double frames_needed;
+} tsr_timing;
+
 typedef struct tsr_reader {
     const tsr_document *document;
     tsr_error *err;
@@ -36,6 +44,7 @@ typedef struct tsr_reader {
     tsr_names nodes, all_nodes;        /* indices; the second adds the models' nodes, when first needed */
     tsr_names cameras;                 /* indices */
     tsr_names files, textures, models; /* what is loaded already, by path and settings */
+    tsr_timing timing;
 } tsr_reader;
 
 extern const tsr_section tsr_output_section, tsr_animation_section, tsr_camera_section, tsr_light_section,
@@ -54,7 +63,6 @@ tsr_entry_reader tsr_read_material, tsr_read_mesh, tsr_read_camera, tsr_read_lig
 bool tsr_read_entries(tsr_reader *reader, const cJSON *entries, tsr_entry_reader *read);
 
 bool tsr_read_output(tsr_reader *reader, const cJSON *output);
-bool tsr_read_animation(tsr_reader *reader, const cJSON *animation);
 bool tsr_read_tolerance(tsr_reader *reader, const cJSON *object);
 bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes);
 bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr_texture **texture);
@@ -64,6 +72,16 @@ bool tsr_choose_camera(tsr_reader *reader, const cJSON *name, const cJSON *camer
 
 /* Replaces the chosen camera, unless an edit named that one. `view` is not NULL. */
 bool tsr_read_view(tsr_reader *reader, const cJSON *view, const cJSON *camera_name);
+
+/* The first comes before anything that may move is read, and the second after. */
+bool tsr_begin_animation(tsr_reader *reader, const cJSON *animation);
+bool tsr_finish_animation(tsr_reader *reader, const cJSON *animation);
+
+/* Unless the frames are stated, makes them go on until this time has been shown. */
+void tsr_animation_reaches(tsr_reader *reader, double seconds);
+
+/* From the value of a TSR_KEY_NAME_OR_INDEX. */
+bool tsr_read_model_choice(tsr_reader *reader, const cJSON *value, tsr_model_choice *choice);
 
 /* The node that `name` stands for, once the nodes are read; TSR_NONE for an absent name. */
 bool tsr_find_node(tsr_reader *reader, const cJSON *name, int *index);

@@ -81,14 +81,14 @@ static bool read_parts(tsr_reader *reader) {
         return false;
     reader->scene->studio_lights = !file.lights;
     reader->up_axis = file.up_axis;
-    return tsr_read_output(reader, file.output) &&
+    return tsr_read_output(reader, file.output) && tsr_begin_animation(reader, file.animation) &&
            tsr_read_entries(reader, file.materials, tsr_read_material) &&
            tsr_read_entries(reader, file.meshes, tsr_read_mesh) && tsr_read_nodes(reader, file.nodes) &&
            tsr_read_entries(reader, file.lights, tsr_read_light) &&
            tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
            tsr_choose_camera(reader, file.camera, file.view ? NULL : file.cameras) &&
            (!file.view || tsr_read_view(reader, file.view, file.camera)) &&
-           tsr_read_animation(reader, file.animation) && tsr_read_tolerance(reader, file.tolerance) &&
+           tsr_finish_animation(reader, file.animation) && tsr_read_tolerance(reader, file.tolerance) &&
            check_new_names(reader, &file);
 }
 

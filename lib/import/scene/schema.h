@@ -4,6 +4,7 @@
 #define TSR_IMPORT_SCENE_SCHEMA_H
 
 #include "import/scene/document.h"
+#include "scene/curve.h"
 
 #include <math.h>
 
@@ -75,6 +76,8 @@ typedef struct tsr_key {
     unsigned only_for;       /* TSR_BITs of the choices of the section's first key; 0 for all */
     const char *needs;       /* a key that must be there too */
     const char *excludes[4]; /* keys that must not */
+    tsr_curve_kind arc;      /* for a rotation or a direction: how keyframes go from one to the next */
+    bool is_fixed;           /* a number that is used up when the scene loads, so keyframes may not hold it */
 } tsr_key;
 
 /* One kind of object, read into a struct of `size` bytes. */
@@ -112,6 +115,16 @@ bool tsr_read_value(const tsr_document *document, const cJSON *value, const tsr_
 /* Fills `target` with the section's defaults and then with the keys of `object`, which may be NULL. */
 bool tsr_read_object(const tsr_document *document, const cJSON *object, const tsr_section *section,
                      void *target);
+
+/* NULL when the section has no such key. */
+const tsr_key *tsr_find_key(const tsr_section *section, const char *name);
+
+/* Checks that `member` suits the other keys of `object`, which has been read into `target`. */
+bool tsr_check_key(const tsr_document *document, const cJSON *object, const cJSON *member, const tsr_key *key,
+                   const tsr_section *section, const void *target);
+
+/* The member of `object`, or else that of the first of its keyframes that has one, or else NULL. */
+const cJSON *tsr_stated(const cJSON *object, const char *key);
 
 /* Says that `value` is not what `expected` describes. It is false. */
 bool tsr_fail_expected(const tsr_document *document, const cJSON *value, const char *expected);

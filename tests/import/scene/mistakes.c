@@ -48,7 +48,8 @@ static void an_unknown_name_suggests_the_nearest(void **state) {
     static const mistake mistakes[] = {
         {"{'Output': {}}", "s.json: Output: unknown key; did you mean \"output\"?"},
         {"{'lights': {'a': {'colour': '#ffffff'}}}", "lights.a.colour: unknown key; did you mean \"color\"?"},
-        {"{'animation': {'speed': 1}}", "unknown key; expected one of \"frames\", \"fps\", \"turntable\""},
+        {"{'animation': {'speed': 1}}",
+         "unknown key; expected one of \"frames\", \"fps\", \"turntable\", \"clip\", \"time\""},
         {"{'lights': {'a': {'type': 'sopt'}}}", "unknown value \"sopt\"; did you mean \"spot\"?"},
         {"{'meshes': {'ball': {'shape': 'box'}, 'wall': {'shape': 'box'}}, 'nodes': [{'mesh': 'wal'}]}",
          "nodes[0].mesh: no mesh is named \"wal\"; did you mean \"wall\"?"},
