@@ -41,7 +41,7 @@ static size_t width_of(const tsr_key *key) {
 static bool can_change(const tsr_keyframed *kind, const tsr_key *key) {
     const unsigned numeric = TSR_BIT(TSR_KEY_FLAG) | TSR_BIT(TSR_KEY_INTEGER) | TSR_BIT(TSR_KEY_NUMBER) |
                              TSR_BIT(TSR_KEY_VECTOR) | TSR_BIT(TSR_KEY_SCALE) | TSR_BIT(TSR_KEY_COLOR);
-    return (numeric & TSR_BIT(key->type)) && !key->is_fixed && key->field.offset < kind->size &&
+    return (numeric & TSR_BIT(key->type)) && key->field.offset < kind->size &&
            width_of(key) <= TSR_WIDEST_FLOAT_FIELD;
 }
 

@@ -77,7 +77,6 @@ typedef struct tsr_key {
     const char *needs;       /* a key that must be there too */
     const char *excludes[4]; /* keys that must not */
     tsr_curve_kind arc;      /* for a rotation or a direction: how keyframes go from one to the next */
-    bool is_fixed;           /* a number that is used up when the scene loads, so keyframes may not hold it */
 } tsr_key;
 
 /* One kind of object, read into a struct of `size` bytes. */
