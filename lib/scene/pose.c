@@ -9,10 +9,10 @@ static const struct {
     float intensity;
     tsr_vec3 direction;
 } STUDIO[] = {
-    {TSR_LIGHT_AMBIENT, 0.18f, {{0, -1, 0}}},
-    {TSR_LIGHT_DIRECTIONAL, 0.78f, {{0.5, -0.75, -0.65}}},
-    {TSR_LIGHT_DIRECTIONAL, 0.22f, {{-0.8, 0.1, -0.55}}},
-    {TSR_LIGHT_DIRECTIONAL, 0.3f, {{-0.45, -0.5, 0.75}}},
+    {TSR_LIGHT_AMBIENT, 0.15f, {{0, -1, 0}}},
+    {TSR_LIGHT_DIRECTIONAL, 0.82f, {{0.55, -0.68, -0.6}}},
+    {TSR_LIGHT_DIRECTIONAL, 0.12f, {{-0.75, 0.25, -0.6}}},
+    {TSR_LIGHT_DIRECTIONAL, 0.2f, {{-0.7, -0.35, 0.6}}},
 };
 
 tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame) {
