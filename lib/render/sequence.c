@@ -11,6 +11,7 @@
 
 enum {
     MIN_FRAMES_PER_WORKER = 4,     /* with fewer, idle threads at the end cost more than is gained */
+    LONG_SEQUENCE = 20,            /* from here on, more frames do not mean more workers and memory */
     MAX_PIXELS_IN_FLIGHT = 1 << 25 /* sixteen 1080p frames */
 };
 
@@ -79,7 +80,8 @@ static int count_workers(const tsr_job *job, const tsr_frame_sink *sink) {
         (int64_t)output->width * output->height * output->supersample * output->supersample;
     const int room = (int)TSR_MIN(MAX_PIXELS_IN_FLIGHT / pixels, threads);
     if (sink->uses_one_thread) return TSR_MIN(room, job->frame_count);
-    return room == threads && job->frame_count / MIN_FRAMES_PER_WORKER >= threads ? threads : 1;
+    const int enough_frames = TSR_MAX(TSR_MIN(MIN_FRAMES_PER_WORKER * threads, LONG_SEQUENCE), threads);
+    return room == threads && job->frame_count >= enough_frames ? threads : 1;
 }
 
 static bool render_and_process(const sequence *run, worker *self, int index) {
