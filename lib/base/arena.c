@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { SHARED_BLOCK_SIZE = 32 << 10, LARGEST_SHARED = 2 << 10, GRAIN = 16 };
 
@@ -19,6 +20,20 @@ bool tsr_arena_take(tsr_arena *arena, tsr_arena *from, const void *block) {
         return true;
     }
     return false;
+}
+
+void *tsr_arena_adopt_items(tsr_arena *arena, void *items_address) {
+    void *items, *const none = NULL;
+    memcpy(&items, items_address, sizeof items);
+    memcpy(items_address, &none, sizeof none);
+    return tsr_arena_adopt(arena, items);
+}
+
+bool tsr_arena_take_over(tsr_arena *arena, tsr_arena *other) {
+    if (!TSR_LIST_APPEND(&arena->blocks, &other->blocks)) return false;
+    other->blocks.count = 0;
+    tsr_arena_free(other);
+    return true;
 }
 
 void *tsr_arena_alloc(tsr_arena *arena, size_t count, size_t item_size) {

@@ -24,6 +24,13 @@ void *tsr_arena_adopt(tsr_arena *arena, void *block);
  */
 bool tsr_arena_take(tsr_arena *arena, tsr_arena *from, const void *block);
 
+/* The same for the items of a list, which keeps its count but no longer has them. */
+#define TSR_LIST_GIVE(list, arena) tsr_arena_adopt_items(arena, &(list)->items)
+void *tsr_arena_adopt_items(tsr_arena *arena, void *items_address);
+
+/* Moves all that `other` holds into the arena. False, with nothing moved, when memory runs out. */
+bool tsr_arena_take_over(tsr_arena *arena, tsr_arena *other);
+
 char *tsr_arena_text(tsr_arena *arena, const char *text);
 char *tsr_arena_format(tsr_arena *arena, const char *format, ...) TSR_PRINTF(2);
 

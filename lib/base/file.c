@@ -7,36 +7,50 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_to_read(const char *path, const char *reason, tsr_error *err) {
-    return tsr_fail(err, TSR_ERR_IO, "%s: cannot read: %s", path, reason);
+bool tsr_file_open(const char *path, tsr_file *file, tsr_error *err) {
+    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+    *file = (tsr_file){path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    struct stat status;
+    const char *problem = NULL;
+    if (file->descriptor < 0 || fstat(file->descriptor, &status))
+        problem = strerror(errno);
+    else if (!S_ISREG(status.st_mode))
+        problem = S_ISDIR(status.st_mode) ? "it is a folder" : "not a regular file";
+    else
+        file->size = (size_t)status.st_size;
+    if (problem && file->descriptor >= 0) tsr_file_close(file);
+    return !problem || tsr_fail(err, TSR_ERR_IO, "%s: cannot read: %s", path, problem);
 }
 
-static bool read_all(int file, const char *path, tsr_arena *arena, tsr_bytes *contents, tsr_error *err) {
-    struct stat status;
-    if (fstat(file, &status)) return fail_to_read(path, strerror(errno), err);
-    if (!S_ISREG(status.st_mode))
-        return fail_to_read(path, S_ISDIR(status.st_mode) ? "it is a folder" : "not a regular file", err);
-    const size_t expected = (size_t)status.st_size;
-    uint8_t *data = tsr_arena_adopt(arena, tsr_alloc(expected + 1, 1));
-    if (!data) return tsr_fail(err, TSR_ERR_MEMORY, "%s: out of memory", path);
-    size_t size = 0;
-    while (size < expected) {
-        const ssize_t count = read(file, data + size, expected - size);
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) return fail_to_read(path, strerror(errno), err);
-        if (count > 0) size += (size_t)count;
+void tsr_file_close(const tsr_file *file) {
+    close(file->descriptor);
+}
+
+bool tsr_file_read_at(const tsr_file *file, size_t offset, uint8_t *out, size_t size, tsr_error *err) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = pread(file->descriptor, out + done, size - done, (off_t)(offset + done));
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return tsr_fail(err, TSR_ERR_IO, "cannot read: %s",
+                            count ? strerror(errno) : "it has become shorter");
+        if (count > 0) done += (size_t)count;
     }
-    data[size] = 0;
-    *contents = (tsr_bytes){data, size};
+    return true;
+}
+
+bool tsr_file_read_whole(const tsr_file *file, tsr_arena *arena, tsr_bytes *contents, tsr_error *err) {
+    uint8_t *data = tsr_arena_adopt(arena, tsr_alloc(file->size + 1, 1));
+    if (!data) return tsr_fail(err, TSR_ERR_MEMORY, "%s: out of memory", file->path);
+    if (!tsr_file_read_at(file, 0, data, file->size, err)) return tsr_fail_in(err, "%s", file->path);
+    data[file->size] = 0;
+    *contents = (tsr_bytes){data, file->size};
     return true;
 }
 
 bool tsr_file_read(const char *path, tsr_arena *arena, tsr_bytes *contents, tsr_error *err) {
-    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0) return fail_to_read(path, strerror(errno), err);
-    const bool ok = read_all(file, path, arena, contents, err);
-    close(file);
+    tsr_file file;
+    if (!tsr_file_open(path, &file, err)) return false;
+    const bool ok = tsr_file_read_whole(&file, arena, contents, err);
+    tsr_file_close(&file);
     return ok;
 }
 

@@ -14,6 +14,23 @@ typedef struct tsr_bytes {
 
 typedef TSR_LIST(const char *) tsr_path_list;
 
+/* A regular file, open for reading. */
+typedef struct tsr_file {
+    const char *path; /* not owned */
+    int descriptor;
+    size_t size;
+} tsr_file;
+
+/* The message names the file. After a success the caller closes it with tsr_file_close(). */
+bool tsr_file_open(const char *path, tsr_file *file, tsr_error *err);
+void tsr_file_close(const tsr_file *file);
+
+/* Reads exactly `size` bytes. The message does not name the file. */
+bool tsr_file_read_at(const tsr_file *file, size_t offset, uint8_t *out, size_t size, tsr_error *err);
+
+/* As tsr_file_read(). */
+bool tsr_file_read_whole(const tsr_file *file, tsr_arena *arena, tsr_bytes *contents, tsr_error *err);
+
 /* Reads a regular file into `arena`, with a NUL after its last byte. The message names the file. */
 bool tsr_file_read(const char *path, tsr_arena *arena, tsr_bytes *contents, tsr_error *err);
 

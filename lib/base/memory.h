@@ -42,4 +42,11 @@ static inline bool tsr_same_bits(const void *a, const void *b, size_t size) {
 #define TSR_LIST_PUSH(list, ...)                                                                             \
     (TSR_LIST_RESERVE(list, (list)->count + 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
 
+/* Adds the items of another list of the same type. False when memory runs out. */
+#define TSR_LIST_APPEND(list, other)                                                                         \
+    (!(other)->count || (TSR_LIST_RESERVE(list, (list)->count + (other)->count) &&                           \
+                         (__builtin_memcpy((list)->items + (list)->count, (other)->items,                    \
+                                           (other)->count * sizeof *(list)->items),                          \
+                          (list)->count += (other)->count, true)))
+
 #endif

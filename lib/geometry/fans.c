@@ -55,6 +55,13 @@ static void join(uint32_t *leader, uint32_t first, uint32_t second) {
     leader[TSR_MAX(a, b)] = TSR_MIN(a, b);
 }
 
+static bool may_join(const tsr_corner *a, const tsr_corner *b, double least_cosine) {
+    /* Even in a smooth group, the two sides of a sheet must not cancel out. */
+    if (a->group != TSR_CREASED_GROUP)
+        least_cosine = a->group == TSR_FLAT_GROUP ? 1 - TSR_COSINE_SLACK : TSR_COSINE_SLACK - 1;
+    return a->group == b->group && tsr_v3_dot(a->facing, b->facing) >= least_cosine;
+}
+
 void tsr_fans_find(tsr_fans *fans, uint32_t count, const uint32_t *site_of, double least_cosine) {
     list_edges(fans, count, site_of);
     for (uint32_t i = 0; i < count; i++) {
@@ -66,8 +73,7 @@ void tsr_fans_find(tsr_fans *fans, uint32_t count, const uint32_t *site_of, doub
         if (corner->weight == 0) continue;
         uint32_t other = *edge_from(fans, count, site_of, site_of[corner->next]);
         for (int n = 0; n < MOST_COMPARED && other != TSR_NO_CORNER; n++, other = fans->same_edge[other])
-            if (tsr_v3_dot(corner->facing, fans->corners[other].facing) >= least_cosine)
-                join(fans->leader, i, other);
+            if (may_join(corner, &fans->corners[other], least_cosine)) join(fans->leader, i, other);
     }
     for (uint32_t i = count; i-- > 0;) {
         const uint32_t leader = fans->leader[i] = find_leader(fans->leader, i);

@@ -1,11 +1,6 @@
 /* Thürmer and Wüthrich 1998, "Computing Vertex Normals from Polygonal Facets". */
 #include "geometry/normals.h"
 
-#include "geometry/smooth.h"
-
-/* Keeps an edge of exactly the crease angle smooth all along, however its positions were rounded. */
-static const double COSINE_SLACK = 1e-6;
-
 static void measure_corners(const tsr_smoothing *smoothing, tsr_corner *corners, uint32_t count) {
     for (tsr_corner *corner = corners; corner < corners + count; corner++) {
         const tsr_vec3 a = tsr_geometry_edge(smoothing->geometry, corner->vertex, corner->next);
@@ -18,15 +13,21 @@ static void measure_corners(const tsr_smoothing *smoothing, tsr_corner *corners,
     }
 }
 
-bool tsr_geometry_add_normals(tsr_geometry *geometry, double crease_degrees, int threads, tsr_arena *arena,
-                              tsr_error *err) {
+bool tsr_geometry_add_grouped_normals(tsr_geometry *geometry, const uint32_t *groups, double crease_degrees,
+                                      int threads, tsr_arena *arena, tsr_error *err) {
     const tsr_smoothing smoothing = {
         .key = {{{geometry->positions, 3}}},
         .measure = measure_corners,
         .geometry = geometry,
-        .least_cosine = tsr_cos_degrees(TSR_MIN(crease_degrees, 180)) - COSINE_SLACK,
+        .groups = groups,
+        .least_cosine = tsr_cos_degrees(TSR_MIN(crease_degrees, 180)) - TSR_COSINE_SLACK,
         .joins_without_edge = true,
         .width = 3,
     };
     return tsr_geometry_smooth(geometry, &smoothing, threads, arena, &geometry->normals, err);
+}
+
+bool tsr_geometry_add_normals(tsr_geometry *geometry, double crease_degrees, int threads, tsr_arena *arena,
+                              tsr_error *err) {
+    return tsr_geometry_add_grouped_normals(geometry, NULL, crease_degrees, threads, arena, err);
 }

@@ -3,8 +3,7 @@
 #ifndef TSR_GEOMETRY_NORMALS_H
 #define TSR_GEOMETRY_NORMALS_H
 
-#include "base/arena.h"
-#include "geometry/geometry.h"
+#include "geometry/smooth.h"
 
 /* Gives the geometry unit normals, weighted by corner angle and smooth across vertices at the same
  * position. It splits vertices where triangles meet at more than `crease_degrees`, changing the
@@ -12,5 +11,9 @@
  * depend on `threads`. */
 bool tsr_geometry_add_normals(tsr_geometry *geometry, double crease_degrees, int threads, tsr_arena *arena,
                               tsr_error *err);
+
+/* The same with a smoothing group for each triangle: see TSR_CREASED_GROUP. */
+bool tsr_geometry_add_grouped_normals(tsr_geometry *geometry, const uint32_t *groups, double crease_degrees,
+                                      int threads, tsr_arena *arena, tsr_error *err);
 
 #endif

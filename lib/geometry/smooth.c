@@ -90,9 +90,10 @@ static bool average_whole_site(const smoother *s, const tsr_corner *corners, uin
         sum = add_corner(sum, &corners[i]);
     float average[WIDEST_RESULT];
     finish_average(sum, &corners[0], average);
-    bool is_smooth = s->smoothing->joins_without_edge;
+    bool is_smooth = s->smoothing->joins_without_edge && corners[0].group != TSR_FLAT_GROUP;
     for (uint32_t i = 0; i < count; i++) {
         set_average(s, corners[i].vertex, average);
+        is_smooth &= corners[i].group == corners[0].group;
         is_smooth &= tsr_v3_dot(corners[i].facing, tsr_v3_from_floats(average)) >= s->least_half_cosine;
     }
     return is_smooth;
@@ -137,6 +138,8 @@ static bool smooth_site(const smoother *s, uint32_t site, tsr_fans *fans, chunk 
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t k = places[i] % 3, *triangle = s->geometry->indices + (places[i] - k);
         fans->corners[i].vertex = triangle[k];
+        fans->corners[i].group =
+            s->smoothing->groups ? s->smoothing->groups[places[i] / 3] : TSR_CREASED_GROUP;
         fans->corners[i].next = triangle[NEXT[k]];
         fans->corners[i].previous = triangle[PREVIOUS[k]];
     }

@@ -10,9 +10,18 @@
 #include "geometry/geometry.h"
 #include "geometry/weld.h"
 
+/* Triangles join only within their group. In the first, `least_cosine` decides; in the last, only those in
+ * one plane join; in any other, all do. */
+#define TSR_CREASED_GROUP 0u
+#define TSR_FLAT_GROUP UINT32_MAX
+
+/* Keeps an edge of exactly the limiting angle smooth all along, however its positions were rounded. */
+#define TSR_COSINE_SLACK 1e-6
+
 /* What one corner of a triangle adds to its fan. */
 typedef struct tsr_corner {
     uint32_t vertex, next, previous; /* given: the triangle's vertices, starting here */
+    uint32_t group;                  /* given */
     float sign;                      /* the fourth number of the result */
     tsr_vec3 direction;              /* of length 1 */
     tsr_vec3 facing;                 /* of length 1; decides which corners join */
@@ -25,6 +34,7 @@ typedef struct tsr_smoothing {
     void (*measure)(const struct tsr_smoothing *smoothing, tsr_corner *corners, uint32_t count);
     const tsr_geometry *geometry; /* for `measure` */
     const float *uvs;             /* for `measure` */
+    const uint32_t *groups;       /* for each triangle; NULL for TSR_CREASED_GROUP */
     double least_cosine;          /* between the facings of two corners that join */
     bool joins_without_edge;      /* a site whose facings are all close is one fan, connected or not */
     int width;                    /* floats in each result: 3, or 4 with the sign */

@@ -81,3 +81,24 @@ uint32_t *tsr_weld(const tsr_weld_key *key, uint32_t vertex_count, int threads) 
     tsr_free((void *)set.slots);
     return lowest;
 }
+
+bool tsr_weld_positions(tsr_geometry *geometry, int threads, tsr_arena *arena) {
+    uint32_t *numbers =
+        tsr_weld(&(tsr_weld_key){{{geometry->positions, 3}}}, geometry->vertex_count, threads);
+    if (!numbers) return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < geometry->vertex_count; i++)
+        count += numbers[i] == i;
+    float *positions = tsr_arena_adopt(arena, tsr_alloc(count, sizeof(float[3])));
+    for (size_t i = 0, next = 0; positions && i < geometry->vertex_count; i++) {
+        if (numbers[i] == i) memcpy(positions + 3 * next, geometry->positions + 3 * i, sizeof(float[3]));
+        numbers[i] = numbers[i] == i ? (uint32_t)next++ : numbers[numbers[i]];
+    }
+    for (size_t i = 0; positions && i < tsr_corner_count(geometry) * geometry->primitive_count; i++)
+        geometry->indices[i] = numbers[geometry->indices[i]];
+    tsr_free(numbers);
+    if (!positions) return false;
+    geometry->positions = positions;
+    geometry->vertex_count = count;
+    return true;
+}

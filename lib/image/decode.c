@@ -31,7 +31,8 @@ bool tsr_image_decode(tsr_bytes file, tsr_image *image, tsr_error *err) {
             return FORMATS[i].decode(file, image, err);
     if (has_text_at(file, 0, "version https://git-lfs"))
         return tsr_fail(err, TSR_ERR_INVALID, "a Git LFS pointer, not a picture; run git lfs pull");
-    return tsr_fail(err, TSR_ERR_UNSUPPORTED, "not a PNG, JPEG or WebP image");
+    if (tsr_is_bmp_or_tga(file)) return tsr_decode_bmp_or_tga(file, image, err);
+    return tsr_fail(err, TSR_ERR_UNSUPPORTED, "not a PNG, JPEG, WebP, BMP or TGA image");
 }
 
 bool tsr_image_read(const char *path, tsr_image *image, tsr_error *err) {

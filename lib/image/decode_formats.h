@@ -9,6 +9,10 @@ bool tsr_decode_png(tsr_bytes file, tsr_image *image, tsr_error *err);
 bool tsr_decode_jpeg(tsr_bytes file, tsr_image *image, tsr_error *err);
 bool tsr_decode_webp(tsr_bytes file, tsr_image *image, tsr_error *err);
 
+/* TGA has no signature, so ask this last. The decoder takes only files that pass it. */
+bool tsr_is_bmp_or_tga(tsr_bytes file);
+bool tsr_decode_bmp_or_tga(tsr_bytes file, tsr_image *image, tsr_error *err);
+
 /* A faster way for the commonest PNGs. False for any other, or on any fault, which libpng then names. */
 bool tsr_decode_plain_png(const tsr_png_outline *outline, tsr_image *image);
 

@@ -1,9 +1,11 @@
 library_dependencies += [dependency('libpng'), dependency('libjpeg'), dependency('libwebp')]
 library_sources += files(
+  'convert.c',
   'decode.c',
   'decode_jpeg.c',
   'decode_png.c',
   'decode_png_plain.c',
+  'decode_stb.c',
   'decode_webp.c',
   'image.c',
   'mipmap.c',

@@ -1,7 +1,9 @@
 #include "import/model.h"
 
 #include "import/gltf/gltf.h"
+#include "import/obj/obj.h"
 #include "import/ply/ply.h"
+#include "import/stl/stl.h"
 
 #include <string.h>
 #include <strings.h>
@@ -9,12 +11,12 @@
 typedef struct format {
     const char *extension;
     bool (*read)(const tsr_source *source, tsr_model *model, tsr_error *err);
+    bool needs_contents;
 } format;
 
 static const format FORMATS[] = {
-    {".gltf", tsr_gltf_read},
-    {".glb", tsr_gltf_read},
-    {".ply", tsr_ply_read},
+    {".gltf", tsr_gltf_read, true}, {".glb", tsr_gltf_read, true}, {".obj", tsr_obj_read, false},
+    {".ply", tsr_ply_read, true},   {".stl", tsr_stl_read, false},
 };
 
 static const format *format_of(const char *path) {
@@ -43,12 +45,16 @@ bool tsr_model_load(const char *path, const tsr_model_options *options, tsr_mode
     if ((options->scene.text || options->variant.text) && kind->read != tsr_gltf_read)
         return tsr_fail(err, TSR_ERR_INVALID, "%s: only glTF files have %s to choose from", path,
                         options->scene.text ? "scenes" : "variants");
+    tsr_file file;
+    if (!tsr_file_open(path, &file, err)) return false;
     tsr_arena scratch = {0};
-    tsr_source source = {.path = path, .options = options, .scratch = &scratch, .model = model};
-    const bool ok = tsr_source_list_file(&source, path, err) &&
-                    tsr_file_read(path, &scratch, &source.contents, err) &&
-                    (source.contents.size ? kind->read(&source, model, err)
-                                          : tsr_fail(err, TSR_ERR_INVALID, "%s: the file is empty", path));
+    tsr_source source = {
+        .path = path, .file = &file, .options = options, .scratch = &scratch, .model = model};
+    const bool ok = (file.size || tsr_fail(err, TSR_ERR_INVALID, "%s: the file is empty", path)) &&
+                    tsr_source_list_file(&source, path, err) &&
+                    (!kind->needs_contents || tsr_file_read_whole(&file, &scratch, &source.contents, err)) &&
+                    kind->read(&source, model, err);
     tsr_arena_free(&scratch);
+    tsr_file_close(&file);
     return ok;
 }

@@ -56,20 +56,37 @@ bool tsr_source_set_positions(tsr_geometry *geometry, const double *positions, t
     return true;
 }
 
-bool tsr_source_add_geometry(const tsr_source *source, const tsr_geometry *geometry, tsr_model *model,
-                             tsr_error *err) {
-    struct {
-        tsr_mesh mesh;
-        tsr_part part;
-        tsr_geometry geometry;
-    } *kept = tsr_arena_alloc(&model->arena, 1, sizeof *kept);
+bool tsr_source_make_points(tsr_geometry *geometry, tsr_arena *arena, tsr_error *err) {
+    geometry->type = TSR_POINTS;
+    geometry->primitive_count = geometry->vertex_count;
+    geometry->indices = tsr_arena_adopt(arena, tsr_alloc(geometry->vertex_count, sizeof *geometry->indices));
+    if (!geometry->indices) return tsr_fail_memory(err);
+    for (uint32_t i = 0; i < geometry->vertex_count; i++)
+        geometry->indices[i] = i;
+    return true;
+}
+
+bool tsr_source_add_node(const tsr_source *source, const char *name, tsr_part *parts, size_t part_count,
+                         tsr_error *err) {
+    tsr_model *model = source->model;
     const char *file = tsr_path_name(source->path);
+    tsr_mesh *mesh = tsr_arena_alloc(&model->arena, 1, sizeof *mesh);
     tsr_node node = tsr_node_defaults();
-    node.name = tsr_arena_format(&model->arena, "%.*s", (int)(tsr_path_extension(file) - file), file);
-    if (!kept || !node.name) return tsr_fail_memory(err);
-    kept->geometry = *geometry;
-    kept->part.geometry = &kept->geometry;
-    kept->mesh = (tsr_mesh){.name = node.name, .parts = &kept->part, .part_count = 1};
-    node.mesh = &kept->mesh;
+    node.name = name[0]
+                    ? tsr_arena_text(&model->arena, name)
+                    : tsr_arena_format(&model->arena, "%.*s", (int)(tsr_path_extension(file) - file), file);
+    if (!mesh || !node.name) return tsr_fail_memory(err);
+    *mesh = (tsr_mesh){.name = node.name, .parts = parts, .part_count = part_count};
+    node.mesh = mesh;
     return TSR_LIST_PUSH(&model->graph.nodes, node) || tsr_fail_memory(err);
+}
+
+bool tsr_source_add_geometry(const tsr_source *source, const tsr_geometry *geometry,
+                             const tsr_material *material, tsr_error *err) {
+    tsr_geometry *kept = tsr_arena_alloc(&source->model->arena, 1, sizeof *kept);
+    tsr_part *part = tsr_arena_alloc(&source->model->arena, 1, sizeof *part);
+    if (!kept || !part) return tsr_fail_memory(err);
+    *kept = *geometry;
+    *part = (tsr_part){kept, material};
+    return tsr_source_add_node(source, "", part, 1, err);
 }

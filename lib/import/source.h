@@ -6,7 +6,8 @@
 
 typedef struct tsr_source {
     const char *path;
-    tsr_bytes contents; /* in `scratch` */
+    const tsr_file *file;
+    tsr_bytes contents; /* in `scratch`; empty for a format that reads `file` piece by piece */
     const tsr_model_options *options;
     tsr_arena *scratch; /* released when the reader returns, or sooner by the reader */
     tsr_model *model;   /* lists the files read */
@@ -34,8 +35,15 @@ bool tsr_source_excuse_missing(const tsr_source *source, tsr_error *err);
 bool tsr_source_set_positions(tsr_geometry *geometry, const double *positions, tsr_arena *arena,
                               tsr_error *err);
 
-/* Adds one node, named after the file, that shows a copy of `geometry` with no material. */
-bool tsr_source_add_geometry(const tsr_source *source, const tsr_geometry *geometry, tsr_model *model,
-                             tsr_error *err);
+/* Makes each of the geometry's vertices a point. */
+bool tsr_source_make_points(tsr_geometry *geometry, tsr_arena *arena, tsr_error *err);
+
+/* Adds a node that shows parts in the model's arena. With an empty name, it is named after the file. */
+bool tsr_source_add_node(const tsr_source *source, const char *name, tsr_part *parts, size_t part_count,
+                         tsr_error *err);
+
+/* The same for a copy of one geometry. The material may be NULL. */
+bool tsr_source_add_geometry(const tsr_source *source, const tsr_geometry *geometry,
+                             const tsr_material *material, tsr_error *err);
 
 #endif

@@ -1,19 +1,52 @@
 #include "import/text.h"
 
+#include <endian.h>
 #include <locale.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LONGEST_NUMBER = 400, MOST_EXACT_DIGITS = 15 };
+enum { LONGEST_NUMBER = 400, MOST_DIGITS = 19, LARGEST_EXACT_POWER = 22 };
 
 tsr_bytes tsr_text_without_byte_order_mark(tsr_bytes text) {
     return text.size >= 3 && !memcmp(text.data, "\xef\xbb\xbf", 3) ? tsr_bytes_after(text, 3) : text;
 }
 
+bool tsr_text_check_encoding(tsr_bytes start, tsr_error *err) {
+    if (start.size < 2 || (memcmp(start.data, "\xff\xfe", 2) != 0 && memcmp(start.data, "\xfe\xff", 2) != 0))
+        return true;
+    return tsr_fail(err, TSR_ERR_UNSUPPORTED, "the text is in UTF-16; save it as UTF-8");
+}
+
+tsr_bytes tsr_text_as_name(tsr_bytes text) {
+    /* 3ds Max has names such as "Material #25". */
+    for (size_t i = 1; i + 1 < text.size; i++)
+        if (text.data[i] == '#' && text.data[i - 1] <= ' ' && text.data[i + 1] <= ' ') text.size = i;
+    text = tsr_text_trim(text);
+    const bool is_quoted = text.size >= 2 && (text.data[0] == '"' || text.data[0] == '\'') &&
+                           memchr(text.data + 1, text.data[0], text.size - 1) == text.data + text.size - 1;
+    return is_quoted ? (tsr_bytes){text.data + 1, text.size - 2} : text;
+}
+
+char *tsr_text_keep(tsr_arena *arena, tsr_bytes text) {
+    char *copy = tsr_arena_alloc(arena, text.size + 1, 1);
+    return copy && text.size ? memcpy(copy, text.data, text.size) : copy;
+}
+
+/* Skips, eight at a time, the bytes that are too high to end a line. */
+static size_t skip_to_control(tsr_bytes text, size_t at) {
+    const uint64_t ones = 0x0101010101010101u;
+    for (uint64_t bytes; at + sizeof bytes <= text.size; at += sizeof bytes) {
+        memcpy(&bytes, text.data + at, sizeof bytes);
+        bytes = le64toh(bytes);
+        const uint64_t low = (bytes - ones * ('\r' + 1)) & ~bytes & ones * 0x80;
+        if (low) return at + (size_t)__builtin_ctzll(low) / 8;
+    }
+    return at;
+}
+
 tsr_bytes tsr_text_take_line(tsr_bytes *text) {
-    size_t end = 0;
+    size_t end = skip_to_control(*text, 0);
     while (end < text->size && text->data[end] != '\n' && text->data[end] != '\r')
-        end++;
+        end = skip_to_control(*text, end + 1);
     const tsr_bytes line = {text->data, end};
     if (end < text->size && text->data[end] == '\r') end++;
     if (end < text->size && text->data[end] == '\n') end++;
@@ -21,57 +54,79 @@ tsr_bytes tsr_text_take_line(tsr_bytes *text) {
     return line;
 }
 
-tsr_bytes tsr_text_take_word(tsr_bytes *text) {
-    size_t start = 0;
-    while (start < text->size && text->data[start] <= ' ')
-        start++;
-    size_t end = start;
-    while (end < text->size && text->data[end] > ' ')
-        end++;
-    const tsr_bytes word = {text->data + start, end - start};
-    *text = tsr_bytes_after(*text, end);
-    return word;
+static inline const uint8_t *add_digits(const uint8_t *at, const uint8_t *end, uint64_t *digits) {
+    uint64_t sum = *digits;
+    for (unsigned digit; at < end && (digit = *at - (unsigned)'0') < 10; at++)
+        sum = sum * 10 + digit;
+    *digits = sum;
+    return at;
 }
 
-bool tsr_word_is(tsr_bytes word, const char *lower_case) {
-    if (word.size != strlen(lower_case)) return false;
-    for (size_t i = 0; i < word.size; i++) {
-        const int c = word.data[i];
-        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != lower_case[i]) return false;
+/* Nearly every number in a model has digits and a power of ten that are both exact doubles, so one
+ * operation rounds it correctly (Clinger 1990), many times as fast as strtod. Returns its end, or NULL. */
+static const uint8_t *read_short_decimal(const uint8_t *at, const uint8_t *end, double *number) {
+    static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    static const double SIGNS[] = {1, -1};
+    const bool is_negative = *at == '-';
+    const uint8_t *first = at + is_negative;
+    uint64_t digits = 0;
+    at = add_digits(first, end, &digits);
+    ptrdiff_t count = at - first, power = 0;
+    if (at < end && *at == '.') {
+        first = at + 1;
+        at = add_digits(first, end, &digits);
+        power = first - at;
+        count -= power;
     }
+    if (count == 0 || count > MOST_DIGITS) return NULL;
+    if (end - at >= 2 && (*at | ' ') == 'e') {
+        uint64_t exponent = 0;
+        const bool is_small = at[1] == '-';
+        first = at + 1 + (is_small || at[1] == '+');
+        at = add_digits(first, end, &exponent);
+        if (at == first || at - first > 3) return NULL;
+        power += is_small ? -(ptrdiff_t)exponent : (ptrdiff_t)exponent;
+    }
+    if ((at<end && * at> ' ') || power < -LARGEST_EXACT_POWER || power > LARGEST_EXACT_POWER) return NULL;
+    const double whole = (double)digits * SIGNS[is_negative];
+    *number = power < 0 ? whole / POWERS[-power] : whole * POWERS[power];
+    return at;
+}
+
+__attribute__((noinline)) static bool take_any_number(tsr_bytes *text, double *number) {
+    tsr_bytes rest = *text;
+    const tsr_bytes word = tsr_text_take_word(&rest);
+    if (word.size > LONGEST_NUMBER) return false;
+    char copy[LONGEST_NUMBER + 1], *end;
+    memcpy(copy, word.data, word.size);
+    copy[word.size] = 0;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return false;
+    const double value = strtod_l(copy, &end, plain);
+    freelocale(plain);
+    if (end != copy + word.size) return false;
+    *number = value;
+    *text = rest;
     return true;
 }
 
-/* Nearly every number in a model is a short decimal. Its digits and its power of ten are both exact
- * doubles, so one division rounds it correctly (Clinger 1990), several times as fast as strtod. */
-static bool short_decimal_to_number(tsr_bytes word, double *number) {
-    const bool is_negative = word.data[0] == '-';
-    int64_t digits = 0, divisor = 1;
-    int digit_count = 0;
-    bool in_fraction = false;
-    for (size_t i = is_negative; i < word.size; i++) {
-        const int c = word.data[i];
-        if (c == '.' && !in_fraction) {
-            in_fraction = true;
-            continue;
-        }
-        if (c < '0' || c > '9' || ++digit_count > MOST_EXACT_DIGITS) return false;
-        digits = digits * 10 + (c - '0');
-        if (in_fraction) divisor *= 10;
-    }
-    *number = (double)digits / (double)(is_negative ? -divisor : divisor);
-    return digit_count > 0;
+bool tsr_text_take_number(tsr_bytes *text, double *number) {
+    const tsr_bytes rest = tsr_text_skip_spaces(*text);
+    if (!rest.size) return false;
+    const uint8_t *end = read_short_decimal(rest.data, rest.data + rest.size, number);
+    if (!end) return take_any_number(text, number);
+    *text = tsr_bytes_after(rest, (size_t)(end - rest.data));
+    return true;
 }
 
-bool tsr_word_to_number(tsr_bytes word, double *number) {
-    if (!word.size || word.size > LONGEST_NUMBER) return false;
-    if (short_decimal_to_number(word, number)) return true;
-    char text[LONGEST_NUMBER + 1], *end;
-    memcpy(text, word.data, word.size);
-    text[word.size] = 0;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return false;
-    *number = strtod_l(text, &end, plain);
-    freelocale(plain);
-    return end == text + word.size;
+bool tsr_text_fail_number(tsr_bytes text, tsr_error *err) {
+    const tsr_bytes word = tsr_text_take_word(&text);
+    if (!word.size) return tsr_fail(err, TSR_ERR_INVALID, "the line has too few numbers");
+    const char *advice = memchr(word.data, ',', word.size)
+                             ? "; numbers take a decimal point, and spaces between them"
+                         : memmem(word.data, word.size, "\u00a0", 2) ? ", which has a no-break space"
+                                                                     : "";
+    return tsr_fail(err, TSR_ERR_INVALID, "expected a number, found \"%.*s\"%s", TSR_QUOTED_WORD(word),
+                    advice);
 }

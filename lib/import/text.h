@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#include <string.h>
+
 /* The arguments of a "%.*s" that quotes a word in a message. */
 #define TSR_QUOTED_WORD(word) (int)((word).size < 40 ? (word).size : 40), (const char *)(word).data
 
@@ -13,15 +15,61 @@ static inline tsr_bytes tsr_bytes_after(tsr_bytes bytes, size_t count) {
 
 tsr_bytes tsr_text_without_byte_order_mark(tsr_bytes text);
 
+/* Refuses a file that starts as UTF-16 does. */
+bool tsr_text_check_encoding(tsr_bytes start, tsr_error *err);
+
+/* Spaces and control characters separate words. */
+static inline tsr_bytes tsr_text_skip_spaces(tsr_bytes text) {
+    size_t start = 0;
+    while (start < text.size && text.data[start] <= ' ')
+        start++;
+    return tsr_bytes_after(text, start);
+}
+
+static inline tsr_bytes tsr_text_trim(tsr_bytes text) {
+    while (text.size && text.data[text.size - 1] <= ' ')
+        text.size--;
+    return tsr_text_skip_spaces(text);
+}
+
+/* The rest of a line as one name: trimmed, and without quotes around it or a "# comment" after it. */
+tsr_bytes tsr_text_as_name(tsr_bytes text);
+
+/* A copy that ends in a NUL, or NULL when memory runs out. */
+char *tsr_text_keep(tsr_arena *arena, tsr_bytes text);
+
 /* Each takes its result off the front of `text`. A line ends in LF, CR LF or CR, which is left out.
- * Words are separated by spaces and control characters; with none left the word is empty. */
+ * With no word left the word is empty. */
 tsr_bytes tsr_text_take_line(tsr_bytes *text);
-tsr_bytes tsr_text_take_word(tsr_bytes *text);
+
+static inline tsr_bytes tsr_text_take_word(tsr_bytes *text) {
+    const tsr_bytes rest = tsr_text_skip_spaces(*text);
+    size_t end = 0;
+    while (end < rest.size && rest.data[end] > ' ')
+        end++;
+    *text = tsr_bytes_after(rest, end);
+    return (tsr_bytes){rest.data, end};
+}
+
+/* Takes nothing, and is false, unless the whole next word is a number, which may be NaN or infinite. It
+ * is correctly rounded up to 15 digits, and beyond that within the last two bits of a double. */
+bool tsr_text_take_number(tsr_bytes *text, double *number);
+
+static inline bool tsr_word_to_number(tsr_bytes word, double *number) {
+    return tsr_text_take_number(&word, number);
+}
+
+/* Says what stands at the front of `text` in place of a finite number, and is false. */
+bool tsr_text_fail_number(tsr_bytes text, tsr_error *err);
 
 /* Compares without regard to the case of ASCII letters. */
-bool tsr_word_is(tsr_bytes word, const char *lower_case);
-
-/* False unless the whole word is a number. The result is correctly rounded, and may be NaN or infinite. */
-bool tsr_word_to_number(tsr_bytes word, double *number);
+static inline bool tsr_word_is(tsr_bytes word, const char *lower_case) {
+    if (word.size != strlen(lower_case)) return false;
+    for (size_t i = 0; i < word.size; i++) {
+        const int c = word.data[i];
+        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != lower_case[i]) return false;
+    }
+    return true;
+}
 
 #endif

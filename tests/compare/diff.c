@@ -228,7 +228,7 @@ static void mistakes_are_named_and_change_nothing(void **state) {
         {"a.png", "needs two images or two folders"},
         {"a.png b.png d.png", "a diff image is named with -o"},
         {"a.png gone.png", "gone.png: cannot read"},
-        {"a.png still.json", "still.json: not a PNG, JPEG or WebP image"},
+        {"a.png still.json", "still.json: not a PNG, JPEG, WebP, BMP or TGA image"},
         {"a.png lfs.png", "lfs.png: a Git LFS pointer"},
         {"a.png x", "x is a folder, but a.png is not"},
         {"empty empty", "nothing to compare"},

@@ -141,7 +141,7 @@ static void oversized_and_unknown_images_are_refused(void **state) {
     assert_int_equal(err.status, TSR_ERR_LIMIT);
     assert_string_equal(err.message, "the image is 16385 x 1, but a side may be at most 16384 pixels");
     assert_false(tsr_image_decode(keep("GIF89a", 6), &image, &err));
-    assert_string_equal(err.message, "not a PNG, JPEG or WebP image");
+    assert_string_equal(err.message, "not a PNG, JPEG, WebP, BMP or TGA image");
 }
 
 static void pngsuite_decodes_to_its_published_pixels(void **state) {

@@ -178,8 +178,6 @@ static void mistakes_are_named_and_placed(void **state) {
     };
     for (size_t i = 0; i < TSR_COUNT_OF(CASES); i++)
         assert_refused(text_file(CASES[i][0]), TSR_ERR_INVALID, CASES[i][1]);
-    assert_refused(text_file(TEXT_HEAD(3) "end_header\n" CORNERS), TSR_ERR_UNSUPPORTED,
-                   "points cannot be drawn");
     assert_refused(scratch_text("model.xyz", CORNERS), TSR_ERR_UNSUPPORTED, "unknown kind of model");
 
     make_plain_binary("\n", false);

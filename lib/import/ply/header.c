@@ -9,8 +9,8 @@ static const char *const TYPE_NAMES[][MOST_NAMES] = {
     [PLY_UINT8] = {"uchar", "uint8", "byte"},
     [PLY_INT16] = {"short", "int16"},
     [PLY_UINT16] = {"ushort", "uint16"},
-    [PLY_INT32] = {"int", "int32"},
-    [PLY_UINT32] = {"uint", "uint32"},
+    [PLY_INT32] = {"int", "int32", "long"},
+    [PLY_UINT32] = {"uint", "uint32", "ulong"},
     [PLY_INT64] = {"int64"},
     [PLY_UINT64] = {"uint64"},
     [PLY_FLOAT32] = {"float", "float32"},
@@ -30,6 +30,9 @@ static const char *const ROLE_NAMES[PLY_ROLE_COUNT][MOST_NAMES] = {
     [PLY_GREEN] = {"green", "g", "diffuse_green"},
     [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
     [PLY_ALPHA] = {"alpha", "a", "diffuse_alpha"},
+    [PLY_TEXTURE] = {"texnumber"},
+    [PLY_EDGE_START] = {"vertex1"},
+    [PLY_EDGE_END] = {"vertex2"},
     [PLY_CORNERS] = {"vertex_indices", "vertex_index"},
     [PLY_CORNER_UVS] = {"texcoord"},
 };
@@ -104,11 +107,19 @@ static bool read_property(ply_reader *reader, tsr_bytes line) {
     return TSR_LIST_PUSH(&element->properties, property) || tsr_fail_memory(reader->err);
 }
 
+static bool read_comment(ply_reader *reader, tsr_bytes line) {
+    if (!tsr_word_is(tsr_text_take_word(&line), "texturefile") || !tsr_text_as_name(line).size) return true;
+    return TSR_LIST_PUSH(&reader->texture_files, tsr_text_as_name(line)) || tsr_fail_memory(reader->err);
+}
+
 bool tsr_ply_read_header(ply_reader *reader) {
     tsr_bytes *unread = &reader->at.unread;
     *unread = tsr_text_without_byte_order_mark(reader->source->contents);
     reader->at.line = 1;
-    tsr_bytes line = tsr_text_take_line(unread);
+    if (!tsr_text_check_encoding(*unread, reader->err)) return false;
+    tsr_bytes line = {0};
+    reader->at.line = 0;
+    tsr_ply_take_filled_line(&reader->at, &line);
     if (!tsr_word_is(tsr_text_take_word(&line), "ply"))
         return tsr_fail(reader->err, TSR_ERR_INVALID, "not a PLY file: it does not start with \"ply\"");
     const bool lines_end_in_cr = unread->data[-1] == '\r' && unread->size && unread->data[0] != '\r';
@@ -121,6 +132,7 @@ bool tsr_ply_read_header(ply_reader *reader) {
         if (tsr_word_is(keyword, "format")) ok = read_format(reader, line);
         if (tsr_word_is(keyword, "element")) ok = read_element(reader, line);
         if (tsr_word_is(keyword, "property")) ok = read_property(reader, line);
+        if (tsr_word_is(keyword, "comment")) ok = read_comment(reader, line);
         if (!ok) return false;
         if (!tsr_word_is(keyword, "end_header")) continue;
         /* After a lone CR, a byte that looks like LF is already data. */

@@ -39,6 +39,9 @@ typedef enum ply_role {
     PLY_GREEN,
     PLY_BLUE,
     PLY_ALPHA,
+    PLY_TEXTURE,
+    PLY_EDGE_START,
+    PLY_EDGE_END,
     PLY_UNUSED,
     PLY_CORNERS,
     PLY_CORNER_UVS,
@@ -67,6 +70,13 @@ typedef struct ply_cursor {
 
 typedef TSR_LIST(double) ply_list;
 
+typedef struct ply_faces {
+    TSR_LIST(uint32_t) indices;  /* of triangles, or in a file with no faces of lines or points */
+    TSR_LIST(float) colors;      /* 4 for each triangle, or none */
+    TSR_LIST(float) uvs;         /* 6 for each triangle, or none */
+    TSR_LIST(uint32_t) textures; /* 1 for each triangle, or none */
+} ply_faces;
+
 typedef struct ply_reader {
     const tsr_source *source;
     tsr_arena *arena; /* the model's */
@@ -74,6 +84,8 @@ typedef struct ply_reader {
     ply_cursor at;
     ply_encoding encoding;
     TSR_LIST(ply_element) elements;
+    TSR_LIST(tsr_bytes) texture_files;
+    bool is_cloud; /* there are no faces or edges */
 
     size_t record; /* the one being read, or SIZE_MAX between elements */
     /* Its values, by role. */
@@ -81,9 +93,7 @@ typedef struct ply_reader {
     ply_list lists[PLY_ROLE_COUNT - PLY_UNUSED]; /* from PLY_UNUSED on */
 
     tsr_geometry geometry;
-    TSR_LIST(uint32_t) indices;
-    TSR_LIST(float) face_colors; /* 4 for each triangle, as in the file; or none */
-    TSR_LIST(float) face_uvs;    /* 6 for each triangle, or none */
+    ply_faces faces;
 } ply_reader;
 
 /* In PLY, v runs up the image. Exporters write NaN for a corner with no UV. */
@@ -91,6 +101,9 @@ static inline void ply_convert_uv(float uv[2]) {
     uv[0] = isfinite(uv[0]) ? uv[0] : 0;
     uv[1] = isfinite(uv[1]) ? 1 - uv[1] : 0;
 }
+
+/* ply.c */
+void tsr_ply_free_reader(ply_reader *reader);
 
 /* header.c */
 bool tsr_ply_read_header(ply_reader *reader);
@@ -102,14 +115,27 @@ bool tsr_ply_has_all(const ply_element *element, ply_role first, ply_role last);
 /* Checks the count of an element that has properties against the bytes that are left. */
 bool tsr_ply_check_room(const ply_reader *reader, const ply_element *element);
 bool tsr_ply_read_record(ply_reader *reader, const ply_element *element);
+/* Passes over blank lines and comments. False at the end of the file. */
+bool tsr_ply_take_filled_line(ply_cursor *at, tsr_bytes *line);
+
+/* pieces.c. `read` takes the records from reader->record up to `end`. It may be given a reader of its own,
+ * whose faces are then added to the main one's in order. */
+typedef bool ply_range_reader(ply_reader *reader, const ply_element *element, size_t end,
+                              const void *context);
+bool tsr_ply_read_in_pieces(ply_reader *reader, const ply_element *element, ply_range_reader *read,
+                            const void *context);
 
 /* vertices.c */
 bool tsr_ply_read_vertices(ply_reader *reader, const ply_element *element);
 /* Turns RGBA values as the element stores them into linear ones. */
 void tsr_ply_convert_colors(const ply_element *element, float *colors, size_t count);
 
-/* faces.c. Both need the vertices. */
+/* faces.c. All need the vertices. */
 bool tsr_ply_read_faces(ply_reader *reader, const ply_element *element);
 bool tsr_ply_read_strips(ply_reader *reader, const ply_element *element);
+bool tsr_ply_read_edges(ply_reader *reader, const ply_element *element);
+
+/* model.c. The message names the file. */
+bool tsr_ply_add_model(ply_reader *reader);
 
 #endif

@@ -38,17 +38,9 @@ static bool fail_cut_short(const ply_reader *reader) {
     return tsr_fail(reader->err, TSR_ERR_INVALID, "the file is cut short");
 }
 
-static bool take_text_value(const ply_reader *reader, tsr_bytes *line, double *value) {
-    const tsr_bytes word = tsr_text_take_word(line);
-    if (tsr_word_to_number(word, value)) return true;
-    if (word.size)
-        return tsr_fail(reader->err, TSR_ERR_INVALID, "expected a number, found \"%.*s\"",
-                        TSR_QUOTED_WORD(word));
-    return tsr_fail(reader->err, TSR_ERR_INVALID, "the line has too few numbers");
-}
-
 static inline bool take_value(const ply_reader *reader, tsr_bytes *from, ply_type type, double *value) {
-    if (reader->encoding == PLY_TEXT) return take_text_value(reader, from, value);
+    if (reader->encoding == PLY_TEXT)
+        return tsr_text_take_number(from, value) || tsr_text_fail_number(*from, reader->err);
     const size_t size = ply_size_of(type);
     if (from->size < size) return fail_cut_short(reader);
     *value = to_number(load_bits(from->data, size, reader->encoding == PLY_SWAPPED_ORDER), type);
@@ -71,18 +63,21 @@ static bool take_list(ply_reader *reader, tsr_bytes *from, const ply_property *p
     return true;
 }
 
-static bool take_filled_line(ply_reader *reader, tsr_bytes *line) {
-    while (reader->at.unread.size) {
-        reader->at.line++;
-        tsr_bytes words = *line = tsr_text_take_line(&reader->at.unread);
-        if (tsr_text_take_word(&words).size) return true;
+bool tsr_ply_take_filled_line(ply_cursor *at, tsr_bytes *line) {
+    while (at->unread.size) {
+        at->line++;
+        *line = tsr_text_skip_spaces(tsr_text_take_line(&at->unread));
+        if (!line->size || line->data[0] == '#') continue;
+        tsr_bytes words = *line;
+        if (line->data[0] <= '9' || !tsr_word_is(tsr_text_take_word(&words), "comment")) return true;
     }
-    return fail_cut_short(reader);
+    return false;
 }
 
 bool tsr_ply_read_record(ply_reader *reader, const ply_element *element) {
     tsr_bytes values = reader->at.unread;
-    if (reader->encoding == PLY_TEXT && !take_filled_line(reader, &values)) return false;
+    if (reader->encoding == PLY_TEXT && !tsr_ply_take_filled_line(&reader->at, &values))
+        return fail_cut_short(reader);
     for (size_t i = 0; i < element->properties.count; i++) {
         const ply_property *property = &element->properties.items[i];
         if (property->is_list

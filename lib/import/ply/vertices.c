@@ -2,16 +2,14 @@
 
 #include "base/limit.h"
 #include "base/maths.h"
+#include "import/materials.h"
 
 #include <float.h>
 #include <string.h>
 
-/* Colours of every type are sRGB. Floats run to 1, unless one of them shows that they run to 255. */
+/* Colours of every type are sRGB. */
 static float full_intensity(ply_type type, const float *colors, size_t count) {
-    if (type < PLY_FLOAT32) return type == PLY_UINT16 ? 65535 : 255;
-    for (size_t i = 0; i < 4 * count; i++)
-        if (i % 4 != 3 && colors[i] >= 2) return 255;
-    return 1;
+    return type >= PLY_FLOAT32 ? tsr_colors_guess_full(colors, count) : type == PLY_UINT16 ? 65535 : 255;
 }
 
 void tsr_ply_convert_colors(const ply_element *element, float *colors, size_t count) {
@@ -19,17 +17,9 @@ void tsr_ply_convert_colors(const ply_element *element, float *colors, size_t co
     const ply_type type = tsr_ply_find(element, PLY_RED)->type;
     const float full = full_intensity(type, colors, count);
     const float opaque = alpha && alpha->type != type ? full_intensity(alpha->type, NULL, 0) : full;
-    float linear_of_byte[256];
-    for (int byte = 0; byte < 256; byte++)
-        linear_of_byte[byte] = (float)tsr_srgb_to_linear(byte / 255.0);
-    for (float *color = colors; color < colors + 4 * count; color += 4) {
-        for (int channel = 0; channel < 3; channel++) {
-            const float value = TSR_CLAMP(color[channel], 0, full);
-            color[channel] =
-                full == 255 ? linear_of_byte[(int)value] : (float)tsr_srgb_to_linear(value / full);
-        }
+    tsr_colors_to_linear(colors, count, full);
+    for (float *color = colors; color < colors + 4 * count; color += 4)
         color[3] = alpha ? TSR_CLAMP(color[3] / opaque, 0, 1) : 1;
-    }
 }
 
 /* Where each role's values go. */
@@ -42,6 +32,7 @@ typedef struct column {
 typedef struct columns {
     column items[PLY_UNUSED];
     size_t count;
+    double *precise_positions; /* NULL if the positions are among the items */
 } columns;
 
 /* Gives an attribute its array, if the element has its properties. */
@@ -86,28 +77,47 @@ static bool fail_position(const ply_reader *reader) {
     return tsr_fail(reader->err, TSR_ERR_INVALID, "the position is not finite");
 }
 
-static bool read_records(ply_reader *reader, const ply_element *element, const columns *wanted,
-                         double *precise_positions) {
-    for (reader->record = 0; reader->record < element->count; reader->record++) {
+static bool read_range(ply_reader *reader, const ply_element *element, size_t end, const void *context) {
+    const columns *wanted = context;
+    for (; reader->record < end; reader->record++) {
         if (!tsr_ply_read_record(reader, element)) return false;
         for (const column *to = wanted->items; to < wanted->items + wanted->count; to++)
             to->values[reader->record * to->stride] = (float)reader->scalars[to->role];
-        for (size_t axis = 0; axis < 3; axis++) {
-            if (!isfinite(reader->scalars[PLY_X + axis])) return fail_position(reader);
-            if (precise_positions)
-                precise_positions[3 * reader->record + axis] = reader->scalars[PLY_X + axis];
-        }
+        const double *position = &reader->scalars[PLY_X];
+        if (!reader->is_cloud && !isfinite(position[0] + position[1] + position[2]))
+            return fail_position(reader);
+        if (wanted->precise_positions)
+            memcpy(wanted->precise_positions + 3 * reader->record, position, sizeof(double[3]));
     }
+    return true;
+}
+
+static bool read_records(ply_reader *reader, const ply_element *element, const columns *wanted) {
+    if (!tsr_ply_read_in_pieces(reader, element, read_range, wanted)) return false;
     reader->record = SIZE_MAX;
     return true;
 }
 
+/* Depth cameras write NaN where they saw nothing. */
+static void drop_holes(tsr_geometry *geometry, const columns *wanted) {
+    double *positions = wanted->precise_positions;
+    size_t kept = 0;
+    for (size_t i = 0; i < geometry->vertex_count; i++) {
+        if (!isfinite(positions[3 * i] + positions[3 * i + 1] + positions[3 * i + 2])) continue;
+        for (const column *c = wanted->items; kept < i && c < wanted->items + wanted->count; c++)
+            c->values[kept * c->stride] = c->values[i * c->stride];
+        memmove(positions + 3 * kept++, positions + 3 * i, sizeof(double[3]));
+    }
+    geometry->vertex_count = (uint32_t)kept;
+}
+
 /* Text and doubles may hold more digits than a float, so the origin has to be chosen first. */
-static bool read_precise_records(ply_reader *reader, const ply_element *element, const columns *wanted) {
-    double *positions = tsr_alloc(element->count, 3 * sizeof *positions);
+static bool read_precise_records(ply_reader *reader, const ply_element *element, columns *wanted) {
+    double *positions = wanted->precise_positions = tsr_alloc(element->count, 3 * sizeof *positions);
     if (!positions) return tsr_fail_memory(reader->err);
-    const bool ok = read_records(reader, element, wanted, positions) &&
-                    tsr_source_set_positions(&reader->geometry, positions, reader->arena, reader->err);
+    bool ok = read_records(reader, element, wanted);
+    if (ok && reader->is_cloud) drop_holes(&reader->geometry, wanted);
+    ok = ok && tsr_source_set_positions(&reader->geometry, positions, reader->arena, reader->err);
     tsr_free(positions);
     return ok;
 }
@@ -129,7 +139,8 @@ static bool are_real_normals(const float *normals, size_t count) {
 
 static bool finish_attributes(ply_reader *reader, const ply_element *element) {
     tsr_geometry *geometry = &reader->geometry;
-    const size_t count = element->count, finite = count_leading_finite(geometry->positions, 3 * count);
+    const size_t count = geometry->vertex_count,
+                 finite = count_leading_finite(geometry->positions, 3 * count);
     if (finite < 3 * count) {
         reader->record = finite / 3;
         return fail_position(reader);
@@ -150,7 +161,8 @@ bool tsr_ply_read_vertices(ply_reader *reader, const ply_element *element) {
     geometry->vertex_count = (uint32_t)element->count;
 
     const columns axes = {{{PLY_X}, {PLY_Y}, {PLY_Z}}, 3};
-    const bool is_precise = reader->encoding == PLY_TEXT || !has_type(element, &axes, PLY_FLOAT32);
+    const bool is_precise =
+        reader->encoding == PLY_TEXT || reader->is_cloud || !has_type(element, &axes, PLY_FLOAT32);
     columns wanted = {0};
     if ((!is_precise && !add_columns(reader, element, PLY_X, PLY_Z, &geometry->positions, &wanted)) ||
         !add_columns(reader, element, PLY_NX, PLY_NZ, &geometry->normals, &wanted) ||
@@ -165,6 +177,6 @@ bool tsr_ply_read_vertices(ply_reader *reader, const ply_element *element) {
              has_type(element, &wanted, PLY_FLOAT32))
         copy_floats(reader, element, &wanted);
     else
-        ok = read_records(reader, element, &wanted, NULL);
+        ok = read_records(reader, element, &wanted);
     return ok && finish_attributes(reader, element);
 }

@@ -16,7 +16,7 @@ typedef struct tsr_image {
  * unspecified afterwards. On failure the image is empty. */
 bool tsr_image_reserve(tsr_image *image, int width, int height, tsr_error *err);
 
-/* Reads a PNG, JPEG or WebP file, resizing `image` as above. The message names the file. */
+/* Reads a PNG, JPEG, WebP, BMP or TGA file, resizing `image` as above. The message names the file. */
 bool tsr_image_read(const char *path, tsr_image *image, tsr_error *err);
 
 /* Releases the pixels and leaves an empty image. */

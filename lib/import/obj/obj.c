@@ -1,0 +1,54 @@
+#include "import/obj/obj.h"
+
+#include "import/obj/reader.h"
+
+static bool fail_index(const obj_reader *reader, obj_attribute attribute, const char *noun) {
+    const obj_extreme highest = reader->data.highest[attribute];
+    tsr_error_set(reader->err, TSR_ERR_INVALID, "uses %s %lld, but there are %zu", noun,
+                  (long long)highest.index, obj_count(&reader->data, attribute));
+    return tsr_fail_in_line(reader->source->file, highest.place, reader->err);
+}
+
+static bool has_all(const obj_data *data, obj_attribute attribute) {
+    return data->highest[attribute].index <= (int64_t)obj_count(data, attribute);
+}
+
+/* Exporters that were told to leave out UVs or normals may still write their indices. */
+static bool check_indices(obj_reader *reader) {
+    obj_data *data = &reader->data;
+    if (!has_all(data, OBJ_POSITION)) return fail_index(reader, OBJ_POSITION, "vertex");
+    if (!data->uvs.count)
+        data->indices[OBJ_UV].count = 0;
+    else if (!has_all(data, OBJ_UV))
+        return fail_index(reader, OBJ_UV, "texture coordinate");
+    if (!data->normals.count) data->indices[OBJ_NORMAL].count = 0;
+    return data->positions.count ||
+           tsr_fail(reader->err, TSR_ERR_INVALID, "%s: the model has no vertices", reader->source->path);
+}
+
+static bool read_model(obj_reader *reader) {
+    const tsr_source *source = reader->source;
+    const tsr_piece_reader pieces = {tsr_obj_find_cut,      tsr_obj_parse,     tsr_obj_merge,
+                                     tsr_obj_release_piece, sizeof(obj_piece), reader};
+    size_t place;
+    if (!tsr_read_pieces(source->file, 0, source->file->size, &pieces, source->options->threads, &place,
+                         reader->err))
+        return tsr_fail_in_line(source->file, place, reader->err);
+    const tsr_material **materials =
+        tsr_arena_alloc(source->scratch, reader->materials.entries.count, sizeof *materials);
+    if (!materials) return tsr_fail_memory(reader->err);
+    return check_indices(reader) && tsr_obj_read_materials(reader, materials) &&
+           (tsr_obj_add_meshes(reader, materials) || tsr_fail_in(reader->err, "%s", source->path));
+}
+
+bool tsr_obj_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
+    (void)model;
+    obj_reader reader = {.source = source, .err = err};
+    const bool ok = read_model(&reader);
+    tsr_obj_free_data(&reader.data);
+    tsr_free(reader.runs.items);
+    tsr_free(reader.libraries.items);
+    tsr_names_free(&reader.nodes);
+    tsr_names_free(&reader.materials);
+    return ok;
+}
