@@ -74,7 +74,7 @@ static void print_textures(const tsr_summary *summary) {
 static void print_animations(const tsr_summary *summary) {
     for (size_t i = 0, end = print_heading("animations", summary->animations.count); i < end; i++) {
         const tsr_animation_summary *animation = &summary->animations.items[i];
-        print_item("%s: %.4g s", shown(animation->name), animation->duration);
+        print_item("%-3zu%s: %.4g s", i, shown(animation->name), animation->duration);
     }
 }
 

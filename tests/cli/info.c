@@ -53,7 +53,7 @@ static void a_models_animations_are_listed(void **state) {
         "   {'bufferView': 0, 'byteOffset': 8, 'componentType': 5126, 'count': 2, 'type': 'VEC3'}],"
         " 'animations': [{'name': 'Walk', 'samplers': [{'input': 0, 'output': 1}],"
         "   'channels': [{'sampler': 0, 'target': {'node': 0, 'path': 'translation'}}]}]}\"");
-    assert_contains(run(0, "tessera info a.gltf").out, "animations  1\n  Walk: 2.5 s\n");
+    assert_contains(run(0, "tessera info a.gltf").out, "animations  1\n  0  Walk: 2.5 s\n");
     assert_contains(run(0, "tessera info a.gltf --json").out, "[{\"name\":\"Walk\",\"duration\":2.5}]");
 }
 

@@ -117,14 +117,16 @@ static void strokes_that_lie_in_a_surface_show_whole(void **state) {
     (void)state;
     static const int ELEVATIONS[] = {90, 50, 25, 20};
     for (int i = 0; i < 16; i++) {
+        const int degrees = ELEVATIONS[i / 4];
+        const double elevation = degrees * TSR_PI / 180;
         const char *scene = text(
             "'output': {'width': 96, 'height': 96}, 'cameras': {'main': {'type': '%s', 'position': [0, %g, %g]}},"
             "'materials': {'pen': {'line_width': 3, 'point_size': 5}, 'black': {'type': 'unlit', 'color': [0, 0, 0]}},"
             "'meshes': {" SHAPES
             ", 'm': {'topology': '%s', 'positions': [[-1, 0, -1], [1, 0, -1], [0.3, 0, 1]]}},"
             "'nodes': [{'mesh': 'm', 'material': 'pen'}",
-            i % 2 ? "orthographic" : "perspective", 6 * sin(ELEVATIONS[i / 4] * TSR_PI / 180),
-            6 * cos(ELEVATIONS[i / 4] * TSR_PI / 180), i / 2 % 2 ? "points" : "line_loop");
+            i % 2 ? "orthographic" : "perspective", 6 * sin(elevation),
+            6 * cos(elevation), i / 2 % 2 ? "points" : "line_loop");
         const frame alone = render("%s]", scene);
         assert_true(covered_area(alone) > 70);
         assert_int_equal(
