@@ -125,8 +125,8 @@ static void strokes_that_lie_in_a_surface_show_whole(void **state) {
             "'meshes': {" SHAPES
             ", 'm': {'topology': '%s', 'positions': [[-1, 0, -1], [1, 0, -1], [0.3, 0, 1]]}},"
             "'nodes': [{'mesh': 'm', 'material': 'pen'}",
-            i % 2 ? "orthographic" : "perspective", 6 * sin(elevation),
-            6 * cos(elevation), i / 2 % 2 ? "points" : "line_loop");
+            i % 2 ? "orthographic" : "perspective", 6 * sin(elevation), 6 * cos(elevation),
+            i / 2 % 2 ? "points" : "line_loop");
         const frame alone = render("%s]", scene);
         assert_true(covered_area(alone) > 70);
         assert_int_equal(
