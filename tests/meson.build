@@ -12,6 +12,7 @@ subdir('image')
 subdir('geometry')
 subdir('import')
 subdir('render')
+subdir('animation')
 subdir('compare')
 subdir('cli')
 

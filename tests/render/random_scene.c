@@ -1,7 +1,7 @@
 #include "random_scene.h"
 
 #include "base/limit.h"
-#include "support/frames.h"
+#include "support/rigs.h"
 
 enum { TEXTURES = 3, MATERIALS = 12, LOOSE_VERTICES = 24, NODES = 30 };
 
@@ -44,12 +44,14 @@ static const char *material(void) {
                                        "metallic_roughness_texture"};
     const char *keys =
         text("'type': '%s', 'color': %s, 'emissive': %s, 'specular': %s, 'shininess': %g, 'metallic': %g,"
-             "'roughness': %g, 'uv_scale': %g, 'opacity': %g, 'alpha_mode': '%s', 'alpha_cutoff': 0.3,"
+             "'roughness': %g, 'uv_scale': %g, 'opacity': %g, 'alpha_mode': '%s', "
              "'line_width': %g, 'point_size': %g, 'blended_shadow': %s, 'double_sided': %s",
              ONE_OF("pbr", "pbr", "phong", "unlit"), triple(0.1, 1), triple(0, 0.1), triple(0, below(2)),
              between(0, 90), between(0, 1), between(0, 1), between(-3, 9), between(0.4, 1),
              ONE_OF("opaque", "opaque", "mask", "blend"), between(0.3, 6), between(0.5, 20),
              ONE_OF("true", "false"), ONE_OF("true", "true", "false"));
+    keys =
+        append(keys, "'keyframes': [{'frame': 0, 'alpha_cutoff': 0.6}, {'frame': 3, 'alpha_cutoff': 0.2}]");
     for (size_t i = 0; i < TSR_COUNT_OF(MAPS); i++)
         if (below(2))
             keys =
@@ -87,9 +89,13 @@ static const char *nodes(void) {
         for (int copies = below(5) ? 1 : 2; copies > 0; copies--)
             list = append(list, text("{%s, 'material': '%d'}", place, below(MATERIALS)));
     }
-    return text("{'mesh': 'plane', 'material': '0', 'translation': [0, -2, 0], 'scale': %s},"
-                "{'name': 'group', 'children': [%s]}",
-                ONE_OF("9", "9", "3000"), list);
+    return text(
+        "{'mesh': 'plane', 'material': '0', 'translation': [0, -2, 0], 'scale': %s},"
+        "{'name': 'group', 'children': [%s]},"
+        "{'mesh': 'ribbon', 'material': '1', 'clip': 'all', 'keyframes': ["
+        "  {'frame': 0, 'rotation': [0, 0, 0], 'interpolation': 'ease'}, {'frame': 3, 'rotation': [20, 70, 10]}]},"
+        "{'mesh': 'ring', 'keyframes': [{'frame': 0, 'visible': false}, {'frame': 2, 'visible': true}]}",
+        ONE_OF("9", "9", "3000"), list);
 }
 
 static const char *lights(void) {
@@ -107,6 +113,7 @@ const char *random_scene(int number) {
     seed = 0x9E3779B97F4A7C15u * (uint64_t)(number + 1);
     first_texture = number * TEXTURES;
     write_textures();
+    write_ribbon("ribbon.gltf", 50);
     const char *materials = "";
     for (int i = 0; i < MATERIALS; i++)
         materials = append(materials, text("'%d': {%s}", i, material()));
@@ -115,7 +122,7 @@ const char *random_scene(int number) {
                 "'cameras': {'main': {'type': '%s', 'position': [%g, %g, %g], 'fov': 60, %s}},"
                 "'lights': {%s}, 'materials': {%s}, 'nodes': [%s],"
                 "'meshes': {'plane': {'shape': 'plane'}, 'box': {'shape': 'box'}, 'loose': {%s},"
-                "           'wire': {%s}, 'dots': {%s},"
+                "           'wire': {%s}, 'dots': {%s}, 'ribbon': {'file': 'ribbon.gltf'},"
                 "           'globe': {'shape': 'sphere', 'segments': 24}, 'cone': {'shape': 'cone'},"
                 "           'ring': {'shape': 'torus', 'segments': 32}},"
                 "'animation': {'frames': %d, 'turntable': {%s}}",
