@@ -153,6 +153,22 @@ static void strokes_are_lit_only_with_normals_and_blend_once(void **state) {
         assert_color(picture.hdr[i], tsr_v3(0.5, 0.5, 0.5), 1e-6);
 }
 
+static void a_large_bare_cloud_is_lit_as_the_surface_that_it_samples(void **state) {
+    (void)state;
+    const char *positions = "";
+    for (int y = 0; y < 32; y++)
+        for (int x = 0; x < 32; x++)
+            positions = append(positions, text("[%d, %d, %g]", x, -y, 0.75 * x));
+    const frame picture =
+        render("%s, 'lights': {'sun': {'direction': [0, 0, -1]}}, 'materials': {'matte': {'type': 'phong'}},"
+               "'meshes': {'m': {'topology': 'points', 'positions': [%s]}},"
+               "'nodes': [{'mesh': 'm', 'material': 'matte'}]",
+               pixel_view(32, 32, "'msaa': 4"), positions);
+    for (int y = 0; y < 31; y++)
+        for (int x = 0; x < 31; x++)
+            assert_color(AT(picture, hdr, x, y), tsr_v3(0.8, 0.8, 0.8), 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_is_a_rectangle_that_reaches_half_its_width_past_its_ends),
@@ -165,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_surface_hides_the_part_of_a_line_behind_it),
         cmocka_unit_test(strokes_that_lie_in_a_surface_show_whole),
         cmocka_unit_test(strokes_are_lit_only_with_normals_and_blend_once),
+        cmocka_unit_test(a_large_bare_cloud_is_lit_as_the_surface_that_it_samples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
