@@ -4,13 +4,14 @@
 #include "machine.h"
 
 static bool plan(batch *work, operand_list paths, tsr_error *err) {
+    settle_viewpoints(work);
     tsr_load_options load = tsr_load_defaults();
     load.edits = work->edits;
     load.edit_count = work->edit_count;
     load.threads = work->render.threads;
     load.assets = work->assets;
     return tsr_inputs_find(paths.items, paths.count, &work->inputs, err) &&
-           tsr_inputs_plan(&work->inputs, &load, err);
+           tsr_inputs_plan(&work->inputs, &load, &work->viewpoints, err);
 }
 
 static exit_status run_planned(const batch *work, const batch_actions *actions) {

@@ -13,6 +13,8 @@ enum { MAX_EDITS_PER_OPTION = 2 };
 typedef struct batch {
     tsr_edit *edits;
     size_t edit_count;
+    tsr_viewpoints viewpoints;
+    size_t viewpoint_edit; /* where the first viewpoint is among the edits */
     tsr_frame_range frames;
     tsr_asset_policy assets;
     tsr_render_options render;
@@ -31,6 +33,15 @@ extern const option scene_options[], view_options[], animation_options[], work_o
 bool add_edit(batch *work, argument given, const char *path, const char *value);
 bool edit_value(void *work, argument given);
 bool edit_name(void *work, argument given);
+
+/* A name as JSON, since one such as 2 or null would pass for another value. */
+const char *quoted_name(const char *name);
+
+/* The options that choose viewpoints, and what must follow the last option. */
+bool add_camera(void *work, argument given);
+bool add_sides(void *work, argument given);
+bool add_all_cameras(void *work, argument given);
+void settle_viewpoints(batch *work);
 
 /* What a command does with a batch. `start` and `run` fill in `err` when they fail. */
 typedef struct batch_actions {

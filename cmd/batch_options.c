@@ -14,14 +14,17 @@ bool edit_value(void *work, argument given) {
     return add_edit(work, given, given.option->scene_path, given.value);
 }
 
-/* Quoted, because a name such as 2 or null would pass for JSON. */
-bool edit_name(void *work, argument given) {
-    char *escaped = lasting_memory(strlen(given.value) + 1, 2), *end = escaped;
-    for (const char *c = given.value; *c; c++) {
+const char *quoted_name(const char *name) {
+    char *escaped = lasting_memory(strlen(name) + 1, 2), *end = escaped;
+    for (const char *c = name; *c; c++) {
         if (*c == '"' || *c == '\\') *end++ = '\\';
         *end++ = *c;
     }
-    return add_edit(work, given, given.option->scene_path, lasting_text("\"%s\"", escaped));
+    return lasting_text("\"%s\"", escaped);
+}
+
+bool edit_name(void *work, argument given) {
+    return add_edit(work, given, given.option->scene_path, quoted_name(given.value));
 }
 
 /* Moves past the next character if it is one of `marks`. */
@@ -53,7 +56,8 @@ const option scene_options[] = {
      .scene_path = "output.supersample"},
     {"--background", "COLOR", "'#rrggbb', '[r, g, b]' or transparent", edit_value,
      .scene_path = "output.background"},
-    {"--camera", "NAME", "The camera to look through", edit_name, .scene_path = "camera"},
+    {"--camera", "NAME", "The camera to look through; repeat for several", add_camera},
+    {"--all-cameras", NULL, "A picture from each camera", add_all_cameras},
     {"--scene", "NAME", "A glTF model's scene, by name or index", edit_name,
      .scene_path = "meshes.model.scene"},
     {"--variant", "NAME", "A glTF model's material variant, by name or index", edit_name,

@@ -33,6 +33,10 @@ typedef struct runner {
     progress progress;
 } runner;
 
+static size_t index_of(const task *t) {
+    return (size_t)(t->input - t->runner->work->inputs.items);
+}
+
 static bool is_kept_whole(const batch *work, const tsr_input *input) {
     return work->keeps_inputs_whole || input->outline.frames == 1;
 }
@@ -93,8 +97,9 @@ static void warn_of_blanks(cJSON *warnings, const tsr_job *job) {
         snprintf(frames, sizeof frames, " in %d frames, first frame %d", tally->blank, tally->first_blank);
     else if (tsr_scene_frame_count(job->scene) > 1)
         snprintf(frames, sizeof frames, " in frame %d", tally->first_blank);
-    add_formatted(warnings, NULL, "%s: nothing is visible%s: %s", job->input->path, frames,
-                  tally->blank_reason);
+    const char *view = job->input->view;
+    add_formatted(warnings, NULL, "%s: nothing is visible%s%s%s: %s", job->input->path, view ? " from " : "",
+                  view ? view : "", frames, tally->blank_reason);
 }
 
 static bool run_scene(task *t, const tsr_scene *scene, int threads, tsr_error *err) {
@@ -131,7 +136,9 @@ static void tell(runner *run, task *t) {
 static void tell_finished(runner *run) {
     for (; run->told < run->count && run->tasks[run->told].is_done; run->told++) {
         progress_hide(&run->progress);
-        if (run->tasks[run->told].record) tell(run, &run->tasks[run->told]);
+        task *t = &run->tasks[run->told];
+        if (t->record) tell(run, t);
+        tsr_inputs_release(&run->work->inputs, index_of(t) + 1);
     }
     progress_show(&run->progress);
 }
@@ -142,9 +149,11 @@ static void run_task(task *t, int threads) {
     t->record = json_object();
     add_text(t->record, "name", t->input->name);
     add_text(t->record, "input", t->input->path);
+    if (t->input->view) add_text(t->record, "view", t->input->view);
 
     tsr_load_options load = t->runner->work->inputs.load;
     load.threads = threads;
+    load.loan.user = index_of(t);
     tsr_error err;
     tsr_scene *scene = tsr_input_load(t->input, &load, &err);
     if (!scene || !run_scene(t, scene, threads, &err)) {

@@ -131,7 +131,9 @@ static void name_failures(const rendering *self) {
     print_error("%zu of %zu inputs failed:", self->failures, total);
     const cJSON *record;
     cJSON_ArrayForEach(record, self->records) {
-        if (is_error(record)) print_line(stderr, "  %s", text_of(record, "input"));
+        const char *view = text_of(record, "view");
+        if (is_error(record))
+            print_line(stderr, "  %s%s%s", text_of(record, "input"), view ? " from " : "", view ? view : "");
     }
 }
 
@@ -174,6 +176,6 @@ const command render_command = {
                 "  tessera render turntable.json --format y4m -o - | ffmpeg -i - video.mp4\n",
     .description = "INPUT is a scene file, a model, a folder of them, or - for a scene on standard\n"
                    "input. In a folder, a still is NAME.png and a sequence is NAME/0000.png onward.\n"
-                   "A pattern may use {name} and {frame}.\n",
+                   "A pattern may use {name}, {frame} and {view}.\n",
     .run = run,
 };

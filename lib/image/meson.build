@@ -9,11 +9,12 @@ library_sources += files(
   'decode_webp.c',
   'image.c',
   'mipmap.c',
+  'palette.c',
   'png_chunks.c',
   'png_revision.c',
-  'palette.c',
   'shrink.c',
   'srgb_tables.c',
+  'texture.c',
 )
 
 # The encoders use only integers, so the compiler may vectorise them. Debian's libstb is built

@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#include <pthread.h>
+
 #include <tessera/image.h>
 
 typedef enum tsr_wrap { TSR_WRAP_REPEAT, TSR_WRAP_CLAMP, TSR_WRAP_MIRROR, TSR_WRAP_BORDER } tsr_wrap;
@@ -18,6 +20,12 @@ typedef struct tsr_sampler {
     float border[4]; /* linear RGBA, from 0 to 1 */
 } tsr_sampler;
 
+/* A mipmap that the textures of several scenes use. The first to be prepared builds it. */
+typedef struct tsr_kept_mipmap {
+    pthread_mutex_t lock;
+    struct tsr_mipmap *mipmap;
+} tsr_kept_mipmap;
+
 typedef struct tsr_texture {
     const char *name; /* the file or the place in a model, for messages */
     tsr_bytes file;   /* still encoded */
@@ -27,6 +35,12 @@ typedef struct tsr_texture {
     /* If not NULL, gives the image in place of decoding `file`. It may be called from any thread. */
     bool (*make_image)(const struct tsr_texture *texture, tsr_image *image, tsr_error *err);
     struct tsr_mipmap *mipmap; /* NULL until the scene is prepared */
+    tsr_kept_mipmap *kept;     /* if not NULL, it owns the mipmap */
 } tsr_texture;
+
+enum { TSR_TEXTURE_SETTINGS_SIZE = 160 };
+
+/* Text that is the same only for textures that make the same mipmap of one file. */
+void tsr_texture_settings(const tsr_texture *texture, char text[TSR_TEXTURE_SETTINGS_SIZE]);
 
 #endif

@@ -101,6 +101,14 @@ static void copy_folder(char folder[PATH_MAX], const char *path) {
     snprintf(folder, PATH_MAX, "%.*s", (int)(tsr_path_name(path) - path), path);
 }
 
+void tsr_extra_asset_folder(const char *model_path, const tsr_model_options *options, char folder[PATH_MAX]) {
+    char model_folder[PATH_MAX];
+    copy_folder(model_folder, model_path);
+    if (options->assets.root_count || !options->scene_folder || !realpath(options->scene_folder, folder) ||
+        lies_under(folder, model_folder, false) || lies_under(folder, ".", false))
+        folder[0] = 0;
+}
+
 static bool fail_search(const search *s, const char *folder, const char *name, tsr_error *err) {
     if (name[0] == '/' || strchr(name, ':')) folder = "";
     if (!s->met_forbidden)

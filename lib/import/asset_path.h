@@ -4,6 +4,8 @@
 
 #include "import/source.h"
 
+#include <limits.h>
+
 typedef struct tsr_asset_path {
     const char *shown; /* the folder and the name, as it is spelled on the disk */
     const char *real;  /* with links resolved */
@@ -16,5 +18,8 @@ typedef struct tsr_asset_path {
  * the policy forbids it. */
 bool tsr_find_asset(const tsr_source *source, const char *named_in, const char *name, tsr_asset_path *found,
                     tsr_error *err);
+
+/* The scene's folder, past any links, if it lets the model name files that it otherwise could not; or "". */
+void tsr_extra_asset_folder(const char *model_path, const tsr_model_options *options, char folder[PATH_MAX]);
 
 #endif

@@ -40,6 +40,7 @@ library_sources += files(
   'ply/ply.c',
   'ply/records.c',
   'ply/vertices.c',
+  'shared.c',
   'source.c',
   'stl/piece.c',
   'stl/stl.c',

@@ -13,7 +13,7 @@ typedef struct outlining {
     const char *folder;
     tsr_arena scratch;
     tsr_names seen;
-    tsr_path_list files;
+    tsr_path_list files, cameras;
 } outlining;
 
 static bool add_if_file(outlining *self, const char *path) {
@@ -33,15 +33,29 @@ static bool add_files(outlining *self, const cJSON *value) {
     return true;
 }
 
-static bool keep_files(const outlining *self, tsr_arena *arena) {
-    const char **kept = tsr_arena_alloc(arena, self->files.count + 1, sizeof *kept);
-    for (size_t i = 0; kept && i < self->files.count; i++) {
-        kept[i] = tsr_arena_text(arena, self->files.items[i]);
-        if (!kept[i]) return false;
+static bool add_cameras(outlining *self, const cJSON *cameras) {
+    for (const cJSON *camera = cJSON_IsObject(cameras) ? cameras->child : NULL; camera; camera = camera->next)
+        if (!TSR_LIST_PUSH(&self->cameras, camera->string)) return false;
+    return true;
+}
+
+static bool keep(const tsr_path_list *list, tsr_arena *arena, const char *const **items, size_t *count) {
+    if (!list->count) return true;
+    const char **kept = tsr_arena_alloc(arena, list->count, sizeof *kept);
+    *items = kept;
+    for (; kept && *count < list->count; ++*count) {
+        kept[*count] = tsr_arena_text(arena, list->items[*count]);
+        if (!kept[*count]) return false;
     }
-    self->outline->files = kept;
-    self->outline->file_count = kept ? self->files.count : 0;
     return kept;
+}
+
+static bool chooses_in_model(const cJSON *meshes) {
+    const cJSON *mesh;
+    cJSON_ArrayForEach(mesh, meshes) {
+        if (tsr_member(mesh, "scene") || tsr_member(mesh, "variant")) return true;
+    }
+    return false;
 }
 
 static int count_in(const cJSON *object, const char *key, int if_absent) {
@@ -83,12 +97,15 @@ bool tsr_outline_input(const tsr_input *input, const tsr_load_options *options, 
         for (size_t i = 0; i < options->edit_count; i++)
             tsr_document_edit(&document, &options->edits[i]);
         measure(document.root, outline);
-        ok = add_files(&self, document.root);
+        outline->chooses_in_model = chooses_in_model(tsr_member(document.root, "meshes"));
+        ok = add_files(&self, document.root) && add_cameras(&self, tsr_member(document.root, "cameras"));
     }
 #pragma omp critical(tsr_outline_arena)
-    ok = ok && keep_files(&self, arena);
+    ok = ok && keep(&self.files, arena, &outline->files, &outline->file_count) &&
+         keep(&self.cameras, arena, &outline->cameras, &outline->camera_count);
     tsr_document_free(&document);
     tsr_free(self.files.items);
+    tsr_free(self.cameras.items);
     tsr_names_free(&self.seen);
     tsr_arena_free(&self.scratch);
     return ok && err.status != TSR_ERR_MEMORY;

@@ -4,6 +4,8 @@
 #include "base/maths.h"
 #include "import/model.h"
 #include "import/outline.h"
+#include "import/shared.h"
+#include "render/viewpoints.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,7 +16,7 @@
 
 typedef struct tsr_inputs_storage {
     tsr_arena arena;
-    TSR_LIST(tsr_input) list;
+    tsr_input_list list;
 } storage;
 
 static bool ends_with(const char *text, const char *ending) {
@@ -121,21 +123,46 @@ bool tsr_inputs_find(const char *const *paths, size_t path_count, tsr_inputs *in
     return true;
 }
 
-bool tsr_inputs_plan(tsr_inputs *inputs, const tsr_load_options *load, tsr_error *err) {
-    storage *found = inputs->storage;
-    inputs->load = *load;
-    if (inputs->count < 2) return true;
-    const int threads = (int)TSR_MIN((size_t)TSR_CLAMP(load->threads, 1, TSR_MAX_THREADS), inputs->count);
+static bool outline_all(storage *found, const tsr_load_options *load) {
+    const int threads = (int)TSR_MIN((size_t)TSR_CLAMP(load->threads, 1, TSR_MAX_THREADS), found->list.count);
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
-    for (size_t i = 0; i < inputs->count; i++) {
+    for (size_t i = 0; i < found->list.count; i++) {
         tsr_input *input = &found->list.items[i];
         ok = ok && tsr_outline_input(input, load, &found->arena, &input->outline);
     }
-    return ok || tsr_fail_memory(err);
+    return ok;
+}
+
+static bool multiply(storage *found, const tsr_load_options *load, const tsr_viewpoints *viewpoints) {
+    const tsr_input_list plain = found->list;
+    found->list = (tsr_input_list){0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < plain.count; i++)
+        ok = tsr_add_viewpoints(&found->list, &plain.items[i], viewpoints, load, &found->arena);
+    tsr_free(plain.items);
+    return ok;
+}
+
+bool tsr_inputs_plan(tsr_inputs *inputs, const tsr_load_options *load, const tsr_viewpoints *viewpoints,
+                     tsr_error *err) {
+    storage *found = inputs->storage;
+    const bool has_viewpoints = viewpoints->count || viewpoints->has_all_cameras;
+    inputs->load = *load;
+    if (!inputs->count || (inputs->count == 1 && !has_viewpoints)) return true;
+    const bool ok = outline_all(found, load) && (!has_viewpoints || multiply(found, load, viewpoints));
+    inputs->items = found->list.items;
+    inputs->count = found->list.count;
+    if (ok) inputs->load.loan.store = tsr_shared_plan(inputs->items, inputs->count);
+    return inputs->load.loan.store || tsr_fail_memory(err);
+}
+
+void tsr_inputs_release(const tsr_inputs *inputs, size_t count) {
+    tsr_shared_release(inputs->load.loan.store, count);
 }
 
 void tsr_inputs_free(tsr_inputs *inputs) {
+    tsr_shared_free(inputs->load.loan.store);
     if (inputs->storage) {
         tsr_arena_free(&inputs->storage->arena);
         tsr_free(inputs->storage->list.items);
@@ -144,11 +171,30 @@ void tsr_inputs_free(tsr_inputs *inputs) {
     *inputs = (tsr_inputs){0};
 }
 
+static tsr_scene *load_scene(const tsr_input *input, const tsr_load_options *options, tsr_error *err) {
+    return input->text ? tsr_scene_parse(input->text, input->text_size, "standard input", "", options, err)
+                       : tsr_scene_load(input->path, options, err);
+}
+
+static tsr_scene *load_view(const tsr_input *input, tsr_load_options options, tsr_error *err) {
+    tsr_edit *edits = tsr_alloc(options.edit_count + 1, sizeof *edits);
+    if (!edits) {
+        tsr_fail_memory(err);
+        return NULL;
+    }
+    for (size_t i = 0; i < options.edit_count; i++)
+        edits[i] = options.edits[i];
+    edits[options.edit_count++] = input->view_edit;
+    options.edits = edits;
+    tsr_scene *scene = load_scene(input, &options, err);
+    tsr_free(edits);
+    return scene;
+}
+
 tsr_scene *tsr_input_load(const tsr_input *input, const tsr_load_options *options, tsr_error *err) {
     if (input->problem) {
         *err = *input->problem;
         return NULL;
     }
-    return input->text ? tsr_scene_parse(input->text, input->text_size, "standard input", "", options, err)
-                       : tsr_scene_load(input->path, options, err);
+    return input->view ? load_view(input, *options, err) : load_scene(input, options, err);
 }

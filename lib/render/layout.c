@@ -9,11 +9,10 @@
 #include <sys/stat.h>
 
 #define DIGITS "0123456789"
-#define RENAME "rename one, or run them apart"
 
 enum { FOUR_DIGIT_FRAMES = 10000 };
 
-typedef enum token { TOKEN_CHARACTER, TOKEN_NAME, TOKEN_FRAME, TOKEN_UNKNOWN } token;
+typedef enum token { TOKEN_CHARACTER, TOKEN_NAME, TOKEN_VIEW, TOKEN_FRAME, TOKEN_UNKNOWN } token;
 
 static bool skip_word(const char **text, const char *word) {
     const bool found = strncmp(*text, word, strlen(word)) == 0;
@@ -24,6 +23,7 @@ static bool skip_word(const char **text, const char *word) {
 /* Moves past one token. A character is then the one just before *pattern. */
 static token next_token(const char **pattern) {
     if (skip_word(pattern, "{name}")) return TOKEN_NAME;
+    if (skip_word(pattern, "{view}")) return TOKEN_VIEW;
     if (skip_word(pattern, "{frame}")) return TOKEN_FRAME;
     if (skip_word(pattern, "{{")) return TOKEN_CHARACTER;
     return *(*pattern)++ == '{' ? TOKEN_UNKNOWN : TOKEN_CHARACTER;
@@ -36,9 +36,11 @@ static bool set_patterns(tsr_layout *layout, const char *still, const char *sequ
     for (const char *rest = sequence; *rest;) {
         const token kind = next_token(&rest);
         if (kind == TOKEN_UNKNOWN)
-            return tsr_fail(err, TSR_ERR_INVALID, "unknown placeholder \"{%.*s\"; expected {name} or {frame}",
+            return tsr_fail(err, TSR_ERR_INVALID,
+                            "unknown placeholder \"{%.*s\"; expected {name}, {view} or {frame}",
                             (int)strcspn(rest, "}") + 1, rest);
         layout->has_name |= kind == TOKEN_NAME;
+        layout->has_view |= kind == TOKEN_VIEW;
         layout->has_frame |= kind == TOKEN_FRAME;
     }
     return true;
@@ -78,13 +80,17 @@ bool tsr_layout_parse(tsr_layout *layout, const char *where, const char *extensi
     return set_patterns(layout, pattern, pattern, err);
 }
 
-static bool expand(const char *pattern, const char *name, int frame, char path[PATH_MAX], tsr_error *err) {
+static bool expand(const tsr_layout *layout, const char *pattern, const tsr_input *input, int frame,
+                   char path[PATH_MAX], tsr_error *err) {
+    const char *name = input->name, *view = input->view ? input->view : "default";
+    const int name_length = (int)(strlen(name) - (layout->has_view && input->view ? strlen(view) + 1 : 0));
     size_t length = 0;
     path[0] = 0;
     for (const char *rest = pattern; *rest && length < PATH_MAX;) {
         char *end = path + length;
         switch (next_token(&rest)) {
-        case TOKEN_NAME: length += (size_t)snprintf(end, PATH_MAX - length, "%s", name); break;
+        case TOKEN_NAME: length += (size_t)snprintf(end, PATH_MAX - length, "%.*s", name_length, name); break;
+        case TOKEN_VIEW: length += (size_t)snprintf(end, PATH_MAX - length, "%s", view); break;
         case TOKEN_FRAME: length += (size_t)snprintf(end, PATH_MAX - length, "%04d", frame); break;
         default: length += (size_t)snprintf(end, PATH_MAX - length, "%c", rest[-1]); break;
         }
@@ -95,7 +101,7 @@ static bool expand(const char *pattern, const char *name, int frame, char path[P
 bool tsr_layout_path(const tsr_layout *layout, const tsr_job *job, int frame, char path[PATH_MAX],
                      tsr_error *err) {
     const char *pattern = tsr_scene_frame_count(job->scene) > 1 ? layout->sequence : layout->still;
-    return expand(pattern, job->input->name, frame, path, err);
+    return expand(layout, pattern, job->input, frame, path, err);
 }
 
 int tsr_frame_of_digits(const char *text, size_t length) {
@@ -103,23 +109,34 @@ int tsr_frame_of_digits(const char *text, size_t length) {
     return is_padded && strspn(text, DIGITS) == length ? (int)strtol(text, NULL, 10) : -1;
 }
 
-/* `path` is what `pattern` gives for frame `frame` of `b`. */
-static bool fail_to_share(const tsr_input *a, const tsr_input *b, const char *pattern, int frame,
-                          const char *advice, tsr_error *err) {
+/* The file is that of `b` as a still. */
+static bool fail_to_share(const tsr_layout *layout, const tsr_input *a, const tsr_input *b, tsr_error *err) {
+    const char *advice = "rename one, or run them apart";
+    if (!layout->has_name) advice = "give a folder ending in /, or a pattern with {name}";
+    if (a->path == b->path)
+        advice = layout->has_name || layout->has_view ? "ask for each view once"
+                                                      : "give a folder ending in /, or a pattern with {view}";
     char path[PATH_MAX];
-    return expand(pattern, b->name, frame, path, err) &&
+    return expand(layout, layout->still, b, 0, path, err) &&
            tsr_fail(err, TSR_ERR_INVALID, "%s and %s would share the file %s; %s", a->path, b->path, path,
                     advice);
 }
 
+/* Text that two inputs have in common if their stills are one file. NULL when memory runs out. */
+static const char *key_of(tsr_layout *layout, const tsr_input *input) {
+    if (!layout->has_view) return layout->has_name ? input->name : "";
+    char path[PATH_MAX];
+    tsr_error too_long;
+    return expand(layout, layout->still, input, 0, path, &too_long) ? tsr_arena_text(&layout->arena, path)
+                                                                    : input->name;
+}
+
 static bool admit_name(tsr_layout *layout, const tsr_inputs *inputs, size_t index, tsr_error *err) {
     const tsr_input *input = &inputs->items[index];
-    tsr_name *name = tsr_names_enter(&layout->names, layout->has_name ? input->name : "");
+    const char *key = key_of(layout, input);
+    tsr_name *name = key ? tsr_names_enter(&layout->names, key) : NULL;
     if (!name) return tsr_fail_memory(err);
-    if (name->uses > 1)
-        return fail_to_share(
-            &inputs->items[name->index], input, layout->still, 0,
-            layout->has_name ? RENAME : "give a folder ending in /, or a pattern with {name}", err);
+    if (name->uses > 1) return fail_to_share(layout, &inputs->items[name->index], input, err);
     name->index = (int)index;
     return true;
 }
@@ -142,7 +159,7 @@ static bool check_still(const tsr_layout *layout, const tsr_inputs *inputs, cons
     const tsr_input *other = input_named(layout, inputs, still->name, (size_t)(last - 1 - still->name));
     return !other || other->outline.frames == 1 ||
            (other->outline.frames && other->outline.frames <= frame) ||
-           fail_to_share(other, still, layout->still, 0, RENAME, err);
+           fail_to_share(layout, other, still, err);
 }
 
 /* With nothing between {name} and {frame}, frame 10000 of "a" is frame 0 of "a1". */

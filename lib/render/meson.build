@@ -1,7 +1,7 @@
 library_sources += files(
   'blank.c',
-  'dependencies.c',
   'data.c',
+  'dependencies.c',
   'destination.c',
   'encoding.c',
   'inputs.c',
@@ -15,6 +15,7 @@ library_sources += files(
   'sequence.c',
   'shadow_fit.c',
   'sources.c',
+  'viewpoints.c',
 )
 
 kernel_sources += files(

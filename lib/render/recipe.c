@@ -61,6 +61,7 @@ static bool add_file(tsr_recipes *recipes, const char *path, uint64_t *recipe) {
 tsr_stamp tsr_job_recipe(tsr_recipes *recipes, const tsr_job *job) {
     const tsr_input *input = job->input;
     tsr_stamp stamp = {tsr_checksum(recipes->settings, input->text, input->text_size)};
+    if (input->view) stamp.checksum = add_edits(stamp.checksum, &input->view_edit, 1);
     tsr_path_list files = {0};
     stamp.is_wanted = tsr_job_list_files(job, &files);
     for (size_t i = 0; stamp.is_wanted && i < files.count; i++)

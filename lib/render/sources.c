@@ -111,7 +111,7 @@ static bool add_mention(tsr_sources *sources, const char *folder, const char *te
     return ok;
 }
 
-/* A file with a mistake in it still shows which pictures it is meant to use. */
+/* The text of a file shows its pictures also where a mistake or a choice keeps them from being read. */
 static bool add_mentioned_pictures(tsr_sources *sources, const char *path) {
     static const char ENDING[] = ".png";
     tsr_arena arena = {0};
@@ -149,7 +149,8 @@ static void survey_input(tsr_sources *sources, const tsr_input *input) {
     const char *folder = tsr_path_folder(&arena, input->path);
     bool ok = folder && (!input->outline.is_garbled || add_mentioned_pictures(sources, input->path));
     for (size_t i = 0; ok && i < input->outline.file_count; i++)
-        ok = survey_model(sources, input->outline.files[i], folder);
+        ok = survey_model(sources, input->outline.files[i], folder) &&
+             (!input->outline.chooses_in_model || add_mentioned_pictures(sources, input->outline.files[i]));
     if (!ok) sources->is_incomplete = true;
     tsr_arena_free(&arena);
 }

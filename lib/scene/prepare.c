@@ -105,8 +105,17 @@ static bool prepare_texture(tsr_texture *texture, tsr_error *err) {
     return ok || tsr_fail_in(err, "%s", texture->name);
 }
 
+static bool prepare_kept_texture(tsr_texture *texture, tsr_error *err) {
+    tsr_kept_mipmap *kept = texture->kept;
+    pthread_mutex_lock(&kept->lock);
+    if (!kept->mipmap && prepare_texture(texture, err)) kept->mipmap = texture->mipmap;
+    texture->mipmap = kept->mipmap;
+    pthread_mutex_unlock(&kept->lock);
+    return texture->mipmap;
+}
+
 static bool run_job(job *j, tsr_error *err) {
-    if (j->texture) return prepare_texture(j->texture, err);
+    if (j->texture) return (j->texture->kept ? prepare_kept_texture : prepare_texture)(j->texture, err);
     if (j->tangent_uv_set != NO_TANGENTS &&
         !tsr_geometry_add_tangents(j->geometry, j->tangent_uv_set, &j->arena, err))
         return false;
@@ -156,8 +165,9 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
         run_jobs(&jobs, threads);
         ok = settle_failures(scene, &jobs, err);
         for (const job *j = jobs.items; j < jobs.items + jobs.count; j++)
-            scene->prepared.items[scene->prepared.count++] = (tsr_prepared){
-                j->texture ? j->texture->mipmap : NULL, j->geometry ? j->geometry->clusters : NULL, j->arena};
+            scene->prepared.items[scene->prepared.count++] =
+                (tsr_prepared){j->texture && !j->texture->kept ? j->texture->mipmap : NULL,
+                               j->geometry ? j->geometry->clusters : NULL, j->arena};
     } else {
         ok = tsr_fail_memory(err);
     }

@@ -46,7 +46,7 @@ void tsr_scene_free(tsr_scene *scene) {
     tsr_free(scene->prepared.items);
     tsr_image_free(&scene->mask);
     for (size_t i = 0; i < scene->models.count; i++)
-        tsr_model_free(scene->models.items[i]);
+        if (!scene->models.items[i]->is_lent) tsr_model_free(scene->models.items[i]);
     tsr_free(scene->models.items);
     tsr_graph_free(&scene->graph);
     tsr_free(scene->files.items);

@@ -16,6 +16,7 @@ typedef struct tsr_model {
     tsr_warnings warnings;
     tsr_clip *clips; /* in the order of the file */
     size_t clip_count;
+    bool is_lent; /* to scenes that do not own it */
 } tsr_model;
 
 typedef struct tsr_output {
@@ -57,7 +58,7 @@ typedef struct tsr_prepared {
 
 struct tsr_scene {
     tsr_arena arena;              /* owns all that the graph points to, other than the models' data */
-    TSR_LIST(tsr_model *) models; /* the structs live in `arena` */
+    TSR_LIST(tsr_model *) models; /* unless lent, the structs live in `arena` */
     tsr_path_list files;          /* those that the scene file names, other than models */
     tsr_warnings warnings;        /* with those of its models */
     bool allows_missing;          /* textures */

@@ -7,6 +7,7 @@ test_programs += {
   'cli_render': files('render.c'),
   'cli_resume': files('resume.c'),
   'cli_shard': files('shard.c'),
+  'cli_sharing': files('sharing.c'),
   'cli_usage': files('usage.c'),
   'cli_views': files('views.c'),
 }

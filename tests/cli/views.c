@@ -72,7 +72,7 @@ static void the_command_line_outranks_the_file(void **state) {
     assert_int_equal(middle_of("viewed.json"), 0x00ff00);
     assert_int_equal(middle_of("viewed.json --camera b"), 0x00ffff);
     assert_int_equal(middle_of("named.json --view right"), 0xff0000);
-    assert_contains(run(2, "tessera render viewed.json --camera b --view left").err,
+    assert_contains(run(2, "tessera render viewed.json --camera b --azimuth 90").err,
                     "--camera b: camera: expected \"camera\" or \"view\", not both");
     assert_contains(run(2, "tessera render die.json --view fornt").err, "did you mean \"front\"?");
     assert_contains(run(2, "tessera render die.json --margin 5").err, "--margin 5: view.margin: expected");

@@ -4,6 +4,7 @@
 #include "import/model.h"
 #include "import/scene/inline_mesh.h"
 #include "import/scene/reader.h"
+#include "import/shared.h"
 
 #include <string.h>
 
@@ -81,6 +82,11 @@ static const char *identity_of(tsr_reader *reader, const char *path, const tsr_m
     return identity;
 }
 
+static tsr_model *borrow_model(tsr_reader *reader, const char *path, const tsr_model_options *options) {
+    const char *settings = reader->needs_own_models ? NULL : identity_of(reader, "", options);
+    return settings ? tsr_shared_model(reader->loan, path, options, settings) : NULL;
+}
+
 static bool load_model(tsr_reader *reader, const draft *read, tsr_asset *asset) {
     const char *path = tsr_find_file(reader, read->file);
     if (!path) return false;
@@ -95,9 +101,10 @@ static bool load_model(tsr_reader *reader, const draft *read, tsr_asset *asset) 
     tsr_name *known = identity ? tsr_names_enter(&reader->models, identity) : NULL;
     if (!known) return tsr_fail_memory(reader->err);
     if (!known->item) {
-        tsr_model *model = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *model);
+        tsr_model *model = borrow_model(reader, path, &options);
+        if (!model) model = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *model);
         if (!model || !TSR_LIST_PUSH(&reader->scene->models, model)) return tsr_fail_memory(reader->err);
-        if (!tsr_model_load(path, &options, model, reader->err))
+        if (!model->is_lent && !tsr_model_load(path, &options, model, reader->err))
             return tsr_fail_within(reader->document, read->file);
         for (size_t i = 0; i < model->warnings.messages.count; i++)
             if (!tsr_warn(&reader->scene->warnings, reader->err, "%s", model->warnings.messages.items[i]))

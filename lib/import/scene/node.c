@@ -158,6 +158,19 @@ bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes) {
     return true;
 }
 
+bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, const cJSON *meshes) {
+    const cJSON *node;
+    cJSON_ArrayForEach(node, nodes) {
+        const char *name = cJSON_GetStringValue(tsr_member(node, "material"));
+        const tsr_name *material = name ? tsr_names_find(&reader->materials, name) : NULL;
+        const bool has_map = material && ((const tsr_material *)material->item)->maps[TSR_MAP_NORMAL].texture;
+        if (has_map && tsr_member(tsr_member(meshes, cJSON_GetStringValue(tsr_member(node, "mesh"))), "file"))
+            return true;
+        if (tsr_maps_normals_of_model(reader, tsr_member(node, "children"), meshes)) return true;
+    }
+    return false;
+}
+
 static bool enter_all_nodes(tsr_reader *reader) {
     const tsr_graph *graph = &reader->scene->graph;
     for (size_t i = 0; i < graph->nodes.count; i++) {

@@ -38,6 +38,8 @@ typedef struct tsr_reader {
     tsr_asset_policy assets;
     tsr_arena scratch;   /* lasts while the scene is read */
     tsr_up_axis up_axis; /* of the models */
+    tsr_loan loan;
+    bool needs_own_models; /* because it may add tangents to them */
 
     tsr_names materials;               /* tsr_material * */
     tsr_names meshes;                  /* tsr_asset * */
@@ -66,6 +68,9 @@ bool tsr_read_output(tsr_reader *reader, const cJSON *output);
 bool tsr_read_tolerance(tsr_reader *reader, const cJSON *object);
 bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes);
 bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr_texture **texture);
+
+/* Whether one of the nodes puts a normal map on a model, once the materials are read. */
+bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, const cJSON *meshes);
 
 /* With neither a name nor `cameras`, it chooses none. */
 bool tsr_choose_camera(tsr_reader *reader, const cJSON *name, const cJSON *cameras);

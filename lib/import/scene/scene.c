@@ -74,6 +74,12 @@ static bool check_new_names(const tsr_reader *reader, const draft *file) {
     return true;
 }
 
+static bool read_meshes(tsr_reader *reader, const draft *file) {
+    reader->needs_own_models =
+        reader->loan.store && tsr_maps_normals_of_model(reader, file->nodes, file->meshes);
+    return tsr_read_entries(reader, file->meshes, tsr_read_mesh);
+}
+
 static bool read_parts(tsr_reader *reader) {
     draft file;
     if (!check_version(reader->document) ||
@@ -82,9 +88,8 @@ static bool read_parts(tsr_reader *reader) {
     reader->scene->studio_lights = !file.lights;
     reader->up_axis = file.up_axis;
     return tsr_read_output(reader, file.output) && tsr_begin_animation(reader, file.animation) &&
-           tsr_read_entries(reader, file.materials, tsr_read_material) &&
-           tsr_read_entries(reader, file.meshes, tsr_read_mesh) && tsr_read_nodes(reader, file.nodes) &&
-           tsr_read_entries(reader, file.lights, tsr_read_light) &&
+           tsr_read_entries(reader, file.materials, tsr_read_material) && read_meshes(reader, &file) &&
+           tsr_read_nodes(reader, file.nodes) && tsr_read_entries(reader, file.lights, tsr_read_light) &&
            tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
            tsr_choose_camera(reader, file.camera, file.view ? NULL : file.cameras) &&
            (!file.view || tsr_read_view(reader, file.view, file.camera)) &&
@@ -94,7 +99,8 @@ static bool read_parts(tsr_reader *reader) {
 
 bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,
                     tsr_scene *scene) {
-    tsr_reader reader = {document, document->err, folder, options->threads, scene, options->assets};
+    tsr_reader reader = {document,        document->err,        folder, options->threads, scene,
+                         options->assets, .loan = options->loan};
     const bool ok = read_parts(&reader);
     tsr_names *tables[] = {&reader.materials, &reader.meshes, &reader.nodes,    &reader.all_nodes,
                            &reader.cameras,   &reader.files,  &reader.textures, &reader.models};

@@ -1,4 +1,5 @@
 #include "import/scene/reader.h"
+#include "import/shared.h"
 #include "scene/missing.h"
 
 enum { FILTER_TRILINEAR, FILTER_BILINEAR, FILTER_NEAREST };
@@ -30,6 +31,7 @@ static bool read_file(tsr_reader *reader, const cJSON *name, const char *path, t
     tsr_name *file = tsr_names_enter(&reader->files, path);
     texture->name = tsr_arena_text(&reader->scene->arena, path);
     if (!file || !texture->name) return tsr_fail_memory(reader->err);
+    const bool is_shared = tsr_shared_texture(reader->loan, path, texture);
     if (file->item) {
         const tsr_texture *first = file->item;
         texture->file = first->file;
@@ -38,18 +40,16 @@ static bool read_file(tsr_reader *reader, const cJSON *name, const char *path, t
     }
     file->item = texture;
     if (!TSR_LIST_PUSH(&reader->scene->files, texture->name)) return tsr_fail_memory(reader->err);
-    if (tsr_file_read(path, &reader->scene->arena, &texture->file, reader->err)) return true;
+    if (is_shared || tsr_file_read(path, &reader->scene->arena, &texture->file, reader->err)) return true;
     texture->is_missing = true;
     tsr_fail_within(reader->document, name);
     return tsr_excuse_missing(reader->assets.allows_missing, &reader->scene->warnings, reader->err);
 }
 
-static tsr_name *enter_texture(tsr_reader *reader, const char *path, const draft *read, bool is_color) {
-    const tsr_sampler *sampler = &read->sampler;
-    const char *identity =
-        tsr_arena_format(&reader->scratch, "%d %d %d %d %a %a %a %a %s", is_color, read->filter,
-                         sampler->wrap[0], sampler->wrap[1], sampler->border[0], sampler->border[1],
-                         sampler->border[2], sampler->border[3], path);
+static tsr_name *enter_texture(tsr_reader *reader, const char *path, const tsr_texture *texture) {
+    char settings[TSR_TEXTURE_SETTINGS_SIZE];
+    tsr_texture_settings(texture, settings);
+    const char *identity = tsr_arena_format(&reader->scratch, "%s %s", settings, path);
     return identity ? tsr_names_enter(&reader->textures, identity) : NULL;
 }
 
@@ -65,11 +65,12 @@ bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr
 
     const char *path = tsr_find_file(reader, read.file);
     if (!path) return false;
-    tsr_name *known = enter_texture(reader, path, &read, is_color);
+    const tsr_texture unread = {.is_color = is_color, .sampler = read.sampler};
+    tsr_name *known = enter_texture(reader, path, &unread);
     if (known && !known->item) known->item = tsr_arena_alloc(&reader->scene->arena, 1, sizeof **texture);
     if (!known || !known->item) return tsr_fail_memory(reader->err);
     *texture = known->item;
     if (known->uses > 1) return true;
-    **texture = (tsr_texture){.is_color = is_color, .sampler = read.sampler};
+    **texture = unread;
     return read_file(reader, read.file, path, *texture);
 }

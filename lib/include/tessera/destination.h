@@ -29,7 +29,7 @@ tsr_format tsr_format_for_path(const char *path);
 /* Unless it is a stream, different jobs may be written to a destination at once. */
 typedef struct tsr_destination tsr_destination;
 
-/* `where` is a file, a folder, a pattern with {name} and {frame}, or a stream: "-" for standard
+/* `where` is a file, a folder, a pattern with {name}, {view} and {frame}, or a stream: "-" for standard
  * output, a device or a pipe. Fails, having written nothing, if two of `inputs` would share a file.
  * `inputs` must be planned, and last while jobs are written. */
 tsr_destination *tsr_destination_create(const char *where, tsr_format format, const tsr_inputs *inputs,

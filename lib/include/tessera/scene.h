@@ -23,11 +23,18 @@ typedef struct tsr_asset_policy {
     bool allows_missing; /* an unreadable texture or material library is then only a warning */
 } tsr_asset_policy;
 
+/* Lets an input of a batch borrow what others load too. Zeroed, it does not. See tsr_inputs_plan(). */
+typedef struct tsr_loan {
+    struct tsr_shared *store;
+    size_t user; /* the input's index */
+} tsr_loan;
+
 typedef struct tsr_load_options {
     const tsr_edit *edits; /* applied in order */
     size_t edit_count;
     int threads; /* at least 1 */
     tsr_asset_policy assets;
+    tsr_loan loan;
 } tsr_load_options;
 
 tsr_load_options tsr_load_defaults(void);
