@@ -19,6 +19,8 @@ enum {
     TSR_MAX_PRIMITIVES = 1 << 29,
     TSR_MAX_CONCAVE_CORNERS = 8192,      /* of one face */
     TSR_MAX_UNSTORED_ELEMENTS = 1 << 24, /* of a glTF accessor with no buffer view */
+    TSR_DRACO_FREE_ELEMENTS = 1 << 20,   /* vertices or triangles in any Draco data, */
+    TSR_DRACO_ELEMENTS_PER_BYTE = 1024,  /* and more for its size */
     TSR_MAX_SEGMENTS = 1024,             /* around a built-in shape */
     TSR_MAX_WARNINGS = 50,               /* kept for one scene */
     TSR_MAX_JOINT_SETS = 16,             /* of four joints, for one vertex */

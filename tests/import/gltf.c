@@ -210,6 +210,15 @@ static void textures_are_shared_by_image_sampler_and_role(void **state) {
                         sizeof DATA.interleaved);
 }
 
+static void an_image_that_is_listed_twice_is_read_once(void **state) {
+    (void)state;
+    load(file_of(MATERIAL(
+        "'normalTexture': {'index': 0}, 'occlusionTexture': {'index': 1}") ","
+                                                                           "'textures': [{'source': 0}, {'source': 1}], 'images': [{'uri': 'data:,a'}, {'uri': 'data:,a'}]"));
+    const tsr_map *maps = first_part()->material->maps;
+    assert_ptr_equal(maps[TSR_MAP_NORMAL].texture, maps[TSR_MAP_OCCLUSION].texture);
+}
+
 static void primitives_that_differ_only_in_material_share_a_geometry(void **state) {
     (void)state;
     load(file_of(MESH(POSITIONS(3), PRIMITIVE("") "," PRIMITIVE(", 'material': 0")) ", 'materials': [{}]"));
@@ -335,6 +344,7 @@ int main(void) {
         cmocka_unit_test(cameras_hang_on_their_nodes),
         cmocka_unit_test(materials_have_their_factors),
         cmocka_unit_test(textures_are_shared_by_image_sampler_and_role),
+        cmocka_unit_test(an_image_that_is_listed_twice_is_read_once),
         cmocka_unit_test(primitives_that_differ_only_in_material_share_a_geometry),
         cmocka_unit_test(mistakes_are_named_and_placed),
         cmocka_unit_test(what_cannot_be_read_is_refused_by_name),

@@ -72,16 +72,19 @@ static void faulty_meshopt_streams_are_refused(void **state) {
     "AAAACgD///8HAPz/ACAAAAAA/z8AAAAAgD8AAABAAAAAQAAAgEAOBQEBAA0DVRUjVRVZFQMQsIYJ4P+P+z4BAAAA/wERAAAA"       \
     "AP8PAAAAAAAAAAAAAAAAgD8MBgMBAA0nVRUDrSoDBHCBqg5D2iCgKlUN/w8AAP8HAACrAxBcgAw="
 
-static const char *draco_file(const char *positions, size_t size, int normal_id) {
+/* A header that promises 500,000,000 triangles and as many vertices. */
+#define DRACO_BOAST "RFJBQ08CAgEBAAAAgMq17gGAyrXuAQ=="
+
+static const char *draco_file(const char *data, const char *positions, size_t size, int normal_id) {
     char members[2048];
     snprintf(members, sizeof members,
-             "'buffers': [{'uri': 'the data.bin'}, {'uri': 'data:;base64," DRACO_TRIANGLE "'}],"
+             "'buffers': [{'uri': 'the data.bin'}, {'uri': 'data:;base64,%s'}],"
              "'bufferViews': [{'buffer': 0, 'byteLength': 144}, {'buffer': 1, 'byteLength': %zu}]," MESH(
                  "%s," ACCESSOR(VEC3, 5126, 3, "'name': ''") "," ACCESSOR(VEC2, 5126, 3, "'name': ''"),
                  "{'attributes': {'POSITION': 0, 'NORMAL': 1, 'TEXCOORD_0': 2}, 'mode': 5, 'extensions':"
                  "{'KHR_draco_mesh_compression': {'bufferView': 1, 'attributes':"
                  "{'POSITION': 0, 'TEXCOORD_0': 1, 'NORMAL': %d}}}}"),
-             size, positions, normal_id);
+             data, size, positions, normal_id);
     return file_with(ASSET, members);
 }
 
@@ -94,10 +97,11 @@ static void draco_is_dequantized(void **state) {
                                         {5, 2, 3, 0.6f, 0, -0.8f, 1, 0},
                                         {1, 4, 2, -0.48f, 0.6f, 0.64f, 0.25f, 0.5f}};
     if (!HAS_DRACO) {
-        assert_refused(draco_file(UNSTORED, DRACO_SIZE, 2), TSR_ERR_UNSUPPORTED, "must be built with Draco");
+        assert_refused(draco_file(DRACO_TRIANGLE, UNSTORED, DRACO_SIZE, 2), TSR_ERR_UNSUPPORTED,
+                       "must be built with Draco");
         return;
     }
-    const tsr_geometry *geometry = load(draco_file(UNSTORED, DRACO_SIZE, 2));
+    const tsr_geometry *geometry = load(draco_file(DRACO_TRIANGLE, UNSTORED, DRACO_SIZE, 2));
     assert_indices(geometry, 0, 1, 2);
     const size_t first = geometry->positions[0] > 4 ? 1 : geometry->positions[1] > 3 ? 2 : 0;
     for (size_t vertex = 0; vertex < 3; vertex++) {
@@ -108,15 +112,19 @@ static void draco_is_dequantized(void **state) {
             if (i < 2) assert_near(geometry->uvs[0][2 * vertex + i], expected[6 + i], 0.001);
         }
     }
-    assert_refused(draco_file(UNSTORED, DRACO_SIZE, 7), TSR_ERR_INVALID,
+    assert_refused(draco_file(DRACO_TRIANGLE, UNSTORED, DRACO_SIZE, 7), TSR_ERR_INVALID,
                    "attributes.NORMAL: the compressed data has no attribute 7");
+    assert_refused(draco_file(DRACO_BOAST, UNSTORED, 22, 2), TSR_ERR_INVALID,
+                   "it claims 500000000 vertices or triangles");
     for (size_t size = 0; size < DRACO_SIZE; size++)
-        assert_refused(draco_file(UNSTORED, size, 2), TSR_ERR_INVALID, "the compressed data is damaged");
+        assert_refused(draco_file(DRACO_TRIANGLE, UNSTORED, size, 2), TSR_ERR_INVALID,
+                       "the compressed data is damaged");
 }
 
 static void an_uncompressed_copy_is_preferred(void **state) {
     (void)state;
-    assert_floats(load(draco_file(POSITIONS(3), DRACO_SIZE, 2))->positions, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    assert_floats(load(draco_file(DRACO_TRIANGLE, POSITIONS(3), DRACO_SIZE, 2))->positions, 0, 0, 0, 1, 0, 0,
+                  0, 1, 0);
 }
 
 int main(void) {

@@ -1,6 +1,7 @@
 test_programs += {
   'gltf': files('gltf.c'),
   'gltf_compression': files('gltf_compression.c'),
+  'gltf_corpus': files('gltf_corpus.c'),
   'gltf_extensions': files('gltf_extensions.c'),
   'json': files('json.c'),
   'ply': files('ply.c'),

@@ -49,7 +49,7 @@ typedef struct gltf_document {
 
     struct gltf_draco_stream *draco_streams; /* one for each buffer view, once any is needed */
     gltf_object *variant;                    /* the chosen one, or NULL */
-    tsr_names camera_names;
+    tsr_names camera_names, image_places;
     tsr_names converted_textures; /* see glossiness.c */
     gltf_object default_material; /* has no JSON */
     uint32_t *vertex_numbers;     /* all 0 between primitives; see mesh.c */

@@ -63,6 +63,7 @@ bool tsr_gltf_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
     cJSON_Delete(document.root);
     tsr_gltf_free_draco(&document);
     tsr_names_free(&document.camera_names);
+    tsr_names_free(&document.image_places);
     tsr_names_free(&document.converted_textures);
     tsr_free(document.vertex_numbers);
     return ok;

@@ -20,7 +20,7 @@ static bool read_uv_transform(const gltf_document *document, const cJSON *json, 
     return true;
 }
 
-static bool read_map(const gltf_document *document, const cJSON *owner, const char *key, tsr_map_slot slot,
+static bool read_map(gltf_document *document, const cJSON *owner, const char *key, tsr_map_slot slot,
                      tsr_material *material) {
     const cJSON *json = NULL, *transform = NULL;
     if (!tsr_gltf_object(document, owner, key, &json)) return false;
@@ -51,7 +51,7 @@ static bool read_alpha(const gltf_document *document, const cJSON *json, tsr_mat
     return tsr_gltf_floats(document, json, "alphaCutoff", 1, &material->alpha_cutoff);
 }
 
-static bool read_color(const gltf_document *document, const cJSON *json, const char *factor_key,
+static bool read_color(gltf_document *document, const cJSON *json, const char *factor_key,
                        const char *map_key, tsr_material *material) {
     float color[4] = {1, 1, 1, 1};
     if (!tsr_gltf_floats(document, json, factor_key, 4, color)) return false;
@@ -61,7 +61,7 @@ static bool read_color(const gltf_document *document, const cJSON *json, const c
     return read_map(document, json, map_key, TSR_MAP_COLOR, material);
 }
 
-static bool read_emission(const gltf_document *document, const cJSON *json, tsr_material *material) {
+static bool read_emission(gltf_document *document, const cJSON *json, tsr_material *material) {
     const cJSON *extension = NULL;
     double color[3] = {0}, strength = 1;
     if (!tsr_gltf_doubles(document, json, "emissiveFactor", 3, color) ||
@@ -73,8 +73,7 @@ static bool read_emission(const gltf_document *document, const cJSON *json, tsr_
     return read_map(document, json, "emissiveTexture", TSR_MAP_EMISSIVE, material);
 }
 
-static bool read_metallic_roughness(const gltf_document *document, const cJSON *json,
-                                    tsr_material *material) {
+static bool read_metallic_roughness(gltf_document *document, const cJSON *json, tsr_material *material) {
     const cJSON *pbr = NULL;
     if (!tsr_gltf_object(document, json, "pbrMetallicRoughness", &pbr) ||
         !read_color(document, pbr, "baseColorFactor", "baseColorTexture", material))
@@ -98,7 +97,7 @@ static bool read_reflection(gltf_document *document, const cJSON *json, tsr_mate
            tsr_gltf_convert_glossiness(document, glossy, material);
 }
 
-static bool read_lighting(const gltf_document *document, const cJSON *json, tsr_material *material) {
+static bool read_lighting(gltf_document *document, const cJSON *json, tsr_material *material) {
     const bool ok = read_map(document, json, "normalTexture", TSR_MAP_NORMAL, material) &&
                     read_map(document, json, "occlusionTexture", TSR_MAP_OCCLUSION, material) &&
                     read_emission(document, json, material);

@@ -8,7 +8,7 @@
 bool tsr_gltf_keep_images(gltf_document *document);
 
 /* Gives NULL for a texture with no image. */
-bool tsr_gltf_texture(const gltf_document *document, const gltf_object *object, bool is_color,
+bool tsr_gltf_texture(gltf_document *document, const gltf_object *object, bool is_color,
                       tsr_texture **texture);
 
 typedef struct gltf_material {

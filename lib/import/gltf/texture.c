@@ -103,8 +103,25 @@ static bool read_image(const gltf_document *document, const gltf_object *image, 
     return !texture->is_missing || tsr_source_excuse_missing(document->source, document->err);
 }
 
-static bool use_image(const gltf_document *document, gltf_object *image, const tsr_sampler *sampler,
-                      bool is_color, tsr_texture **texture) {
+/* Exporters list an image again for each material that has it. Its first listing stands for all. */
+static bool find_first_listing(gltf_document *document, gltf_object **image) {
+    gltf_object *view = NULL;
+    const char *place = NULL;
+    if (!tsr_gltf_link(document, (*image)->json, "bufferView", GLTF_BUFFER_VIEWS, &view) ||
+        !tsr_gltf_text(document, (*image)->json, "uri", &place))
+        return false;
+    if (!view && !place) return gltf_fail_missing(document, (*image)->json, "uri");
+    if (view) place = tsr_arena_format(document->source->scratch, "view://%zu", view->index);
+    tsr_name *known = place ? tsr_names_enter(&document->image_places, place) : NULL;
+    if (!known) return gltf_fail_memory(document);
+    if (!known->item) known->item = *image;
+    *image = known->item;
+    return true;
+}
+
+static bool use_image(gltf_document *document, gltf_object *image, const tsr_sampler *sampler, bool is_color,
+                      tsr_texture **texture) {
+    if (!image->made && !find_first_listing(document, &image)) return false;
     image_use *first = image->made, *use = first;
     while (use && !(use->texture.is_color == is_color && are_alike(&use->texture.sampler, sampler)))
         use = use->next;
@@ -141,7 +158,7 @@ static bool check_imageless(const gltf_document *document, const cJSON *json, ts
     return true;
 }
 
-bool tsr_gltf_texture(const gltf_document *document, const gltf_object *object, bool is_color,
+bool tsr_gltf_texture(gltf_document *document, const gltf_object *object, bool is_color,
                       tsr_texture **texture) {
     const cJSON *webp = NULL;
     gltf_object *image = NULL, *sampler_object = NULL;

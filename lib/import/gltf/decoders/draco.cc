@@ -1,5 +1,6 @@
 extern "C" {
 #include "draco.h"
+#include "base/limit.h"
 tsr_draco_decoder tsr_draco_decode;
 }
 
@@ -9,6 +10,7 @@ tsr_draco_decoder tsr_draco_decode;
 #include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/compression/point_cloud/point_cloud_kd_tree_decoder.h>
 #include <draco/compression/point_cloud/point_cloud_sequential_decoder.h>
+#include <draco/core/varint_decoding.h>
 
 #include <cstdio>
 #include <stdexcept>
@@ -17,10 +19,26 @@ namespace {
 
 using headings = std::vector<draco::GeometryAttribute>;
 
-/* An attribute that is left quantized loses its id and type, so they are noted before that. */
-template <class base> struct noting_decoder : base {
+/* Draco fills memory for the counts at the start of the data before it reads on. */
+void check_counts(draco::DecoderBuffer start, bool is_mesh, size_t most) {
+    const bool are_short = is_mesh && start.bitstream_version() >= DRACO_BITSTREAM_VERSION(2, 2);
+    for (int i = 0; i < (is_mesh ? 2 : 1); i++) {
+        uint32_t count = 0;
+        if ((are_short ? draco::DecodeVarint(&count, &start) : start.Decode(&count)) && count > most)
+            throw std::runtime_error("it claims " + std::to_string(count) + " vertices or triangles");
+    }
+}
+
+template <class base> struct watched_decoder : base {
+    size_t most_elements;
     headings noted;
 
+    bool DecodeGeometryData() override {
+        check_counts(*this->buffer(), this->GetGeometryType() == draco::TRIANGULAR_MESH, most_elements);
+        return base::DecodeGeometryData();
+    }
+
+    /* An attribute that is left quantized loses its id and type, so they are noted before that. */
     bool DecodeAllAttributes() override {
         for (int i = 0; i < this->point_cloud()->num_attributes(); i++)
             noted.push_back(*this->point_cloud()->attribute(i));
@@ -35,7 +53,9 @@ void check(const draco::Status &status) {
 template <class base> headings decode_with(draco::DecoderBuffer *buffer, draco::Mesh *mesh) {
     draco::DecoderOptions options;
     options.SetGlobalBool("skip_attribute_transform", true);
-    noting_decoder<base> decoder;
+    watched_decoder<base> decoder;
+    decoder.most_elements =
+        TSR_DRACO_FREE_ELEMENTS + TSR_DRACO_ELEMENTS_PER_BYTE * static_cast<size_t>(buffer->remaining_size());
     check(decoder.Decode(options, buffer, mesh));
     return decoder.noted;
 }

@@ -21,6 +21,7 @@ if has_draco
   decoders += shared_module(
     'tessera-draco', 'draco.cc',
     name_prefix: '',
+    include_directories: library_includes,
     dependencies: draco,
     override_options: ['cpp_std=c++17'],
     install: true, install_dir: decoder_install_folder,
