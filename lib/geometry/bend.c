@@ -41,11 +41,12 @@ TSR_INLINE quad combine(quad x, quad y, quad z, quad v) {
 }
 
 /* Normals go by the cofactors, so they stay square to a surface that its joints stretch. */
-static void skin(const tsr_geometry *rest, const tsr_joint_matrix *joints, vertex_run *run) {
+static void skin(const tsr_geometry *rest, const tsr_joint_matrix *joints, const tsr_geometry *bent,
+                 vertex_run *run) {
     const size_t set_count = rest->rig->set_count;
     const tsr_influence_set *influences = rest->rig->influences;
     const quad origin = {(float)rest->origin.x, (float)rest->origin.y, (float)rest->origin.z};
-    const bool has_normals = rest->normals, has_tangents = rest->tangents;
+    const bool has_normals = bent->normals, has_tangents = bent->tangents;
     quad *positions = run->values[TSR_MORPHED_POSITION], *normals = run->values[TSR_MORPHED_NORMAL];
     quad *tangents = run->values[TSR_MORPHED_TANGENT];
     for (size_t i = 0; i < run->count; i++) {
@@ -83,15 +84,15 @@ void tsr_bend_vertices(const tsr_geometry *rest, const tsr_bend *bend, size_t fi
         run.count = TSR_MIN(end - at, RUN);
         run.rows = rest->rig_rows + at;
         for (int a = 0; a < TSR_MORPHED_COUNT; a++) {
-            if (!from[a]) continue;
+            if (!to[a]) continue;
             for (size_t i = 0; i < run.count; i++)
                 run.values[a][i] = load(from[a] + (at + i) * WIDTHS[a]);
             if (bend->weights) morph(rest->rig, bend->weights, (tsr_morphed)a, &run);
         }
-        if (bend->joints) skin(rest, bend->joints, &run);
+        if (bend->joints) skin(rest, bend->joints, bent, &run);
         for (int a = 0; a < TSR_MORPHED_COUNT; a++)
-            if (from[a]) store(run.values[a], run.count, WIDTHS[a], to[a] + at * WIDTHS[a]);
+            if (to[a]) store(run.values[a], run.count, WIDTHS[a], to[a] + at * WIDTHS[a]);
     }
-    for (size_t vertex = first; rest->tangents && vertex < end; vertex++)
+    for (size_t vertex = first; bent->tangents && vertex < end; vertex++)
         bent->tangents[4 * vertex + 3] = rest->tangents[4 * vertex + 3];
 }

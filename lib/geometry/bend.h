@@ -14,7 +14,7 @@ typedef struct tsr_bend {
     const tsr_joint_matrix *joints; /* NULL for no skinning */
 } tsr_bend;
 
-/* Writes vertices `first` to `end` of `bent`, which has the arrays that `rest` has. Skinning takes in the
+/* Writes vertices `first` to `end` of `bent`, whose arrays `rest` has too. Skinning takes in the
  * origin of `rest`. Every float stays finite. Different vertices may be bent at once. */
 void tsr_bend_vertices(const tsr_geometry *rest, const tsr_bend *bend, size_t first, size_t end,
                        const tsr_geometry *bent);

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* A cluster's vertices lie all over the geometry's array, so each is asked for this much earlier. */
+enum { LOOK_AHEAD = 48 };
+
 static void list_vertices(uint32_t *vertices, const tsr_geometry *rest) {
     const tsr_clusters *clusters = rest->clusters;
     const uint32_t *starts = clusters->bvh.leaf_starts.items;
@@ -17,7 +20,7 @@ static void list_vertices(uint32_t *vertices, const tsr_geometry *rest) {
 bool tsr_refit_init(tsr_refit *refit, const tsr_geometry *rest) {
     const tsr_bvh *tree = &rest->clusters->bvh;
     const size_t count = tsr_bvh_leaf_count(tree), vertex_count = rest->clusters->vertex_starts[count];
-    *refit = (tsr_refit){*rest->clusters, tsr_alloc(vertex_count, sizeof(uint32_t)),
+    *refit = (tsr_refit){*rest->clusters, tsr_alloc_zeroed(vertex_count + LOOK_AHEAD, sizeof(uint32_t)),
                          tsr_alloc(count, sizeof(tsr_bounds))};
     tsr_clusters *own = &refit->clusters;
     own->convex = false;
@@ -37,6 +40,7 @@ void tsr_refit_move(tsr_refit *refit, const float *positions, size_t first, size
         float *x = refit->clusters.coordinates + 3 * (size_t)starts[cluster];
         quad least = {INFINITY, INFINITY, INFINITY}, least_negated = least;
         for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(positions + 3 * (size_t)vertices[i + LOOK_AHEAD]);
             quad position;
             memcpy(&position, positions + 3 * (size_t)vertices[i], sizeof position);
             least = quad_min(least, position);

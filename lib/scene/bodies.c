@@ -38,6 +38,7 @@ static bool add_limb(tsr_bodies *bodies, const tsr_body *body, const tsr_geometr
     *limb = (tsr_limb){.rest = rest, .bent = *rest, .bend = bend, .body = body};
     limb->bent.clusters = &limb->refit.clusters;
     if (bend.joints) limb->bent.origin = tsr_v3(0, 0, 0);
+    if (bodies->positions_only) limb->bent.normals = limb->bent.tangents = NULL;
     const size_t count = rest->vertex_count;
     return TSR_LIST_PUSH(&bodies->limbs, limb) && tsr_refit_init(&limb->refit, rest) &&
            replace_array(&bodies->arena, &limb->bent.positions, 3 * count) &&

@@ -41,6 +41,7 @@ typedef struct tsr_bodies {
     TSR_LIST(tsr_limb *) limbs;
     tsr_limb_ranges vertex_tasks, cluster_tasks;
     bool is_placed, can_move;
+    bool positions_only; /* set before tsr_bodies_init() */
 } tsr_bodies;
 
 /* False when memory runs out. */

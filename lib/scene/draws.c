@@ -7,15 +7,9 @@
 
 #include <string.h>
 
-typedef struct moving_draw {
-    size_t index;
-    const tsr_affine *space;
-} moving_draw;
-
 typedef struct tsr_motion {
     tsr_bodies bodies;
     tsr_material *materials; /* those of the scene that have tracks */
-    TSR_LIST(moving_draw) moving;
     tsr_box still_box;
     bool is_listed;
 } tsr_motion;
@@ -64,7 +58,7 @@ static bool add_draws(tsr_pose *pose, const tsr_scene *scene, int index, const t
                          .material = material_of(motion, node, part),
                          .node = index};
         if (pose->places.levels[index] || (limb && body->can_move)) {
-            if (!TSR_LIST_PUSH(&motion->moving, (moving_draw){pose->draws.count, space}))
+            if (!TSR_LIST_PUSH(&pose->moving, (tsr_moving_draw){pose->draws.count, space}))
                 return tsr_fail_memory(err);
         } else if (!place_draw(&draw, space, &motion->still_box)) {
             return fail_too_far(scene, &draw, err);
@@ -76,7 +70,8 @@ static bool add_draws(tsr_pose *pose, const tsr_scene *scene, int index, const t
 
 static bool list_draws(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
     tsr_motion *motion = pose->motion;
-    pose->draws.count = motion->moving.count = 0;
+    pose->list_revision = pose->revision;
+    pose->draws.count = pose->moving.count = 0;
     motion->still_box = tsr_box_empty();
     size_t next_body = 0;
     for (int i = 0; i < (int)scene->graph.nodes.count; i++) {
@@ -91,16 +86,15 @@ static bool list_draws(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
 }
 
 static bool place_moving_draws(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
-    const tsr_motion *motion = pose->motion;
     size_t first_too_far = SIZE_MAX;
-    pose->box = motion->still_box;
+    pose->box = pose->motion->still_box;
     /* Each thread writes only its own draws. The least and the greatest do not depend on the order. */
-#pragma omp parallel num_threads(pose->threads) if (motion->moving.count > TSR_FEW_NODES)
+#pragma omp parallel num_threads(pose->threads) if (pose->moving.count > TSR_FEW_NODES)
     {
         tsr_box box = tsr_box_empty();
 #pragma omp for reduction(min : first_too_far) nowait
-        for (size_t i = 0; i < motion->moving.count; i++) {
-            const moving_draw *moving = &motion->moving.items[i];
+        for (size_t i = 0; i < pose->moving.count; i++) {
+            const tsr_moving_draw *moving = &pose->moving.items[i];
             if (!place_draw(&pose->draws.items[moving->index], moving->space, &box))
                 first_too_far = TSR_MIN(moving->index, first_too_far);
         }
@@ -134,8 +128,10 @@ static bool update_materials(tsr_material *posed, const tsr_scene *scene, double
 
 static bool start_motion(tsr_pose *pose, const tsr_scene *scene) {
     tsr_motion *motion = pose->motion = tsr_alloc_zeroed(1, sizeof *motion);
-    if (motion) motion->materials = tsr_alloc_zeroed(scene->tracked_materials.count, sizeof(tsr_material));
-    if (motion && motion->materials && tsr_places_init(&pose->places, scene) &&
+    if (!motion) return false;
+    motion->bodies.positions_only = pose->is_only_measured;
+    motion->materials = tsr_alloc_zeroed(scene->tracked_materials.count, sizeof(tsr_material));
+    if (motion->materials && tsr_places_init(&pose->places, scene) &&
         tsr_bodies_init(&motion->bodies, scene, &pose->places))
         return true;
     tsr_pose_free(pose);
@@ -162,10 +158,10 @@ void tsr_pose_free(tsr_pose *pose) {
     if (pose->motion) {
         tsr_bodies_free(&pose->motion->bodies);
         tsr_free(pose->motion->materials);
-        tsr_free(pose->motion->moving.items);
     }
     tsr_free(pose->motion);
     tsr_free(pose->draws.items);
+    tsr_free(pose->moving.items);
     tsr_free(pose->lights.items);
     tsr_arena_free(&pose->places.arena);
     *pose = (tsr_pose){0};

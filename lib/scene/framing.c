@@ -27,12 +27,14 @@ static tsr_vec3 side_normal(const framing *fit, int side) {
     return tsr_affine_direction(&fit->axes, normal);
 }
 
-static void touch_side(framing *fit, int side, const tsr_pose *pose, const tsr_affine *orbit) {
+static void touch_side(framing *fit, int side, const tsr_pose *pose, const tsr_affine *orbit,
+                       bool only_moving) {
     const tsr_vec3 normal = tsr_affine_direction(orbit, side_normal(fit, side));
     const double at_pivot = tsr_v3_dot(normal, fit->pivot);
     double reach = fit->reach[side] + at_pivot;
-    for (size_t i = 0; i < pose->draws.count; i++)
-        reach = tsr_draw_reach(&pose->draws.items[i], normal, reach);
+    for (size_t i = 0; i < (only_moving ? pose->moving.count : pose->draws.count); i++)
+        reach =
+            tsr_draw_reach(&pose->draws.items[only_moving ? pose->moving.items[i].index : i], normal, reach);
     fit->reach[side] = reach - at_pivot;
 }
 
@@ -62,11 +64,15 @@ static bool measure(framing *fit, const tsr_scene *scene, tsr_pose *pose, tsr_er
         fit->reach[side] = -INFINITY;
     for (int i = 0; i < poses; i++) {
         const int frame = (int)((int64_t)i * animation->frames / poses);
+        const uint64_t list_before = pose->list_revision;
         if (!tsr_pose_draws(pose, scene, frame, err)) return false;
         if (i == 0 && pose->draws.count) fit->pivot = tsr_box_center(&pose->box);
         const tsr_affine orbit = tsr_camera_orbit(animation, frame);
+        const bool only_moving = !tsr_camera_circles(animation) && pose->list_revision == list_before;
+        /* Each side writes only its own reach. */
+#pragma omp parallel for num_threads(TSR_MIN(pose->threads, SIDES)) if (pose->draws.count > TSR_FEW_NODES)
         for (int side = 0; side < SIDES; side++)
-            touch_side(fit, side, pose, &orbit);
+            touch_side(fit, side, pose, &orbit, only_moving);
     }
     widen_if_sizeless(fit);
     return true;
@@ -112,7 +118,7 @@ static double center_eye(const framing *fit, const tsr_pose *pose, int axis, dou
         narrow.slopes[axis] = slope;
         for (int side = 2 * axis; side < 2 * axis + 2; side++) {
             narrow.reach[side] = -INFINITY;
-            touch_side(&narrow, side, pose, &still);
+            touch_side(&narrow, side, pose, &still, false);
         }
         const double miss = span(&narrow, axis) / 2 - slope * distance;
         if (fabs(miss) <= 1e-3 * span(&narrow, axis) || miss == last_miss) break;
@@ -145,9 +151,8 @@ bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, int threads, t
     framing fit = {.axes = tsr_look_along(tsr_v3(0, 0, 0), forward, camera->up),
                    .fill = fill,
                    .slopes = {slope * aspect, slope}};
-    const tsr_turntable *turntable = &scene->animation.turntable;
-    const bool circles = turntable->degrees != 0 && turntable->node == TSR_NONE;
-    tsr_pose pose = {.threads = threads};
+    const bool circles = tsr_camera_circles(&scene->animation);
+    tsr_pose pose = {.threads = threads, .is_only_measured = true};
     const bool ok = measure(&fit, scene, &pose, err);
     if (ok) {
         tsr_vec3 eye = find_eye(&fit, aspect, circles, camera);

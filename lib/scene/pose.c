@@ -16,7 +16,7 @@ static const struct {
 };
 
 tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame) {
-    const bool circles = animation->turntable.node == TSR_NONE;
+    const bool circles = tsr_camera_circles(animation);
     return tsr_affine_from_angles(tsr_v3(0, circles ? -tsr_turntable_degrees(animation, frame) : 0, 0));
 }
 
@@ -115,6 +115,11 @@ double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least)
         local.at[axis] = tsr_v3_dot(direction, tsr_affine_column(&draw->to_world, axis));
     const double offset = tsr_v3_dot(direction, tsr_affine_column(&draw->to_world, 3)),
                  to_beat = at_least - offset;
+    const tsr_box *box = &draw->geometry->clusters->box;
+    const tsr_vec3 corner =
+        tsr_v3(local.x < 0 ? box->min.x : box->max.x, local.y < 0 ? box->min.y : box->max.y,
+               local.z < 0 ? box->min.z : box->max.z);
+    if (tsr_v3_dot(local, corner) <= to_beat) return at_least;
     const double reach = tsr_clusters_reach(draw->geometry->clusters, local, to_beat);
     return reach > to_beat ? reach + offset : at_least;
 }

@@ -15,12 +15,21 @@ typedef struct tsr_draw {
     int node;
 } tsr_draw;
 
+typedef struct tsr_moving_draw {
+    size_t index;
+    const tsr_affine *space; /* that it follows */
+} tsr_moving_draw;
+
 /* Zeroed, a pose is empty. It points into its scene, and serves that scene only. */
 typedef struct tsr_pose {
     TSR_LIST(tsr_draw) draws;   /* in the order of the scene */
     TSR_LIST(tsr_light) lights; /* in world space, with unit directions; as many in every frame */
     tsr_box box;                /* around the draws' boxes */
     uint64_t revision;          /* rises when a draw changes, other than in colour; 0 until first posed */
+
+    /* While this stays the same, so does the list of draws, and only those in `moving` move. */
+    uint64_t list_revision;
+    TSR_LIST(tsr_moving_draw) moving;
 
     tsr_camera camera;   /* for its lens */
     tsr_affine eye;      /* the camera's right, up and back, of unit length, and its position */
@@ -29,9 +38,10 @@ typedef struct tsr_pose {
     /* Turns the lights that are on no node. To spin the subject, they circle it with the camera. */
     tsr_affine surroundings;
 
-    int threads; /* that posing may use, set by the owner; 0 counts as 1 */
+    int threads;           /* that posing may use, set by the owner; 0 counts as 1 */
+    bool is_only_measured; /* set by the owner at the start: bent meshes get no normals or tangents */
     tsr_places places;
-    struct tsr_motion *motion; /* bent meshes, changed materials, and which draws can move */
+    struct tsr_motion *motion; /* bent meshes and changed materials */
 } tsr_pose;
 
 /* Places the draws alone, as framing needs before there is a camera. A frame may be fractional. */

@@ -45,6 +45,10 @@ static inline double tsr_animation_seconds(const tsr_animation *animation, doubl
     return isnan(animation->moment) ? frame / animation->fps : animation->moment;
 }
 
+static inline bool tsr_camera_circles(const tsr_animation *animation) {
+    return animation->turntable.degrees != 0 && animation->turntable.node == TSR_NONE;
+}
+
 static inline double tsr_turntable_degrees(const tsr_animation *animation, double frame) {
     return animation->turntable.degrees * frame / animation->frames;
 }
