@@ -43,7 +43,10 @@ static bool draw(const char *path, tsr_image *image) {
     if (!scene) fail_msg("%s", err.message);
     const tsr_render_options how = tsr_render_defaults();
     tsr_renderer *renderer = tsr_renderer_create(scene, &how, &err);
-    if (!renderer || !tsr_render_frame(renderer, 0, image, &err)) fail_msg("%s", err.message);
+    if (!renderer || !tsr_render_frame(renderer, 0, image, &err)) {
+        fail_msg("%s", err.message);
+        return false;
+    }
     tsr_renderer_free(renderer);
     tsr_scene_free(scene);
     size_t covered = 0;

@@ -50,6 +50,16 @@ static void instances_become_children_of_their_node(void **state) {
                    TSR_ERR_LIMIT, "more than 16777216 nodes and instances");
 }
 
+static void morphed_instances_get_a_warning(void **state) {
+    (void)state;
+    load(file_of(MESH(
+        POSITIONS(3),
+        PRIMITIVE(
+            ", 'targets': [{'POSITION': 0}]")) ", 'nodes': [{'mesh': 0,"
+                                               "'extensions': {'EXT_mesh_gpu_instancing': {'attributes': {'TRANSLATION': 0}}}}]"));
+    assert_contains(loaded.warnings.messages.items[0], "are drawn with no skin or morph weights");
+}
+
 #define GLOSSY(members)                                                                                      \
     MATERIAL("'pbrMetallicRoughness': {'metallicFactor': 0.7},"                                              \
              "'extensions': {'KHR_materials_pbrSpecularGlossiness': {" members "}}")                         \
@@ -174,6 +184,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lights_are_converted_to_our_units),
         cmocka_unit_test(instances_become_children_of_their_node),
+        cmocka_unit_test(morphed_instances_get_a_warning),
         cmocka_unit_test(specular_and_glossiness_become_metal_and_roughness),
         cmocka_unit_test(glossiness_maps_are_converted_texel_by_texel),
         cmocka_unit_test(scenes_and_variants_are_chosen_by_name_or_index),

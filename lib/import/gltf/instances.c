@@ -48,6 +48,16 @@ static bool read_instance(const gltf_document *document, gltf_accessor *const *p
     return true;
 }
 
+static bool warn_if_rigged(const gltf_document *document, const tsr_mesh *mesh) {
+    for (size_t i = 0; i < mesh->part_count; i++)
+        if (mesh->parts[i].geometry->rig)
+            return tsr_source_warn(
+                document->source, document->err,
+                "%s: instances of the mesh \"%.100s\" are drawn with no skin or morph weights",
+                document->source->path, mesh->name);
+    return true;
+}
+
 bool tsr_gltf_add_instances(const gltf_document *document, const cJSON *node, int node_index) {
     tsr_graph *graph = &document->model->graph;
     const cJSON *extension = NULL, *attributes = NULL;
@@ -70,5 +80,5 @@ bool tsr_gltf_add_instances(const gltf_document *document, const cJSON *node, in
         if (!read_instance(document, parts, i, &instance.transform)) return false;
         graph->nodes.items[graph->nodes.count++] = instance;
     }
-    return true;
+    return warn_if_rigged(document, instance.mesh);
 }
