@@ -3,6 +3,7 @@
 #include "batch.h"
 #include "progress.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <omp.h>
 #include <stdatomic.h>
@@ -176,6 +177,13 @@ static bool is_small(const task *t) {
            outline->pixels * t->expected <= SMALL_JOB_PIXELS;
 }
 
+/* Memory handed back to the system after each input costs the next a fifth of its time in page faults. */
+static void keep_freed_memory(void) {
+    enum { KEPT_BYTES = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+}
+
 /* Runs the task at `first`, or all the small ones from there on, and gives how many that was. */
 static size_t run_from(runner *run, size_t first) {
     const int threads = run->work->render.threads;
@@ -187,6 +195,7 @@ static size_t run_from(runner *run, size_t first) {
         run_task(&run->tasks[first], threads);
         return 1;
     }
+    keep_freed_memory();
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (size_t i = first; i < end; i++)
         run_task(&run->tasks[i], 1);

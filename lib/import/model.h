@@ -16,6 +16,7 @@ typedef struct tsr_model_options {
     tsr_asset_policy assets;
     const char *scene_folder;        /* NULL for none */
     tsr_model_choice scene, variant; /* glTF only */
+    bool only_lists_files;           /* a reader may stop once it has read the files that the model names */
 } tsr_model_options;
 
 /* Whether the file's name ends as a model's does. */

@@ -5,6 +5,9 @@
 #include <sys/stat.h>
 #include <tessera/revision.h>
 
+/* Smaller files are read again for each user, so that memory does not grow with their number. */
+enum { LEAST_REMEMBERED_BYTES = 1 << 20 };
+
 static uint64_t add_edits(uint64_t checksum, const tsr_edit *edits, size_t count) {
     for (size_t i = 0; i < count; i++)
         checksum = tsr_checksum_text(tsr_checksum_text(checksum, edits[i].path), edits[i].value);
@@ -45,17 +48,19 @@ static bool is_after(struct timespec a, struct timespec b) {
 
 /* False if the file may no longer be what the scene was loaded from. A missing one counts as empty. */
 static bool add_file(tsr_recipes *recipes, const char *path, uint64_t *recipe) {
+    struct stat status;
     uint64_t checksum = 0;
     bool is_known;
 #pragma omp critical(tsr_recipes)
     is_known = recall(recipes, path, &checksum);
-    if (!is_known && tsr_checksum_file(path, &checksum)) {
+    const bool is_read = !is_known && tsr_checksum_file(path, &checksum);
+    *recipe = tsr_checksum(*recipe, &checksum, sizeof checksum);
+    if (stat(path, &status)) return true;
+    if (is_read && status.st_size >= LEAST_REMEMBERED_BYTES) {
 #pragma omp critical(tsr_recipes)
         remember(recipes, path, checksum);
     }
-    *recipe = tsr_checksum(*recipe, &checksum, sizeof checksum);
-    struct stat status;
-    return stat(path, &status) || !is_after(status.st_ctim, recipes->start);
+    return !is_after(status.st_ctim, recipes->start);
 }
 
 tsr_stamp tsr_job_recipe(tsr_recipes *recipes, const tsr_job *job) {

@@ -12,7 +12,7 @@
 typedef struct tsr_recipes {
     uint64_t settings;
     struct timespec start;
-    tsr_names checksums; /* of the files read so far, by path */
+    tsr_names checksums; /* of the large files read so far, by path */
 } tsr_recipes;
 
 /* Call it before any scene is loaded. `output` describes the format and its options. */

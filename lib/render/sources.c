@@ -129,8 +129,10 @@ static bool add_mentioned_pictures(tsr_sources *sources, const char *path) {
 
 static bool survey_model(tsr_sources *sources, const char *path, const char *scene_folder) {
     if (!tsr_is_model_path(path) || has(&sources->surveyed_models, path)) return true;
-    tsr_model_options options = {
-        .threads = 1, .assets = sources->inputs->load.assets, .scene_folder = scene_folder};
+    tsr_model_options options = {.threads = 1,
+                                 .assets = sources->inputs->load.assets,
+                                 .scene_folder = scene_folder,
+                                 .only_lists_files = true};
     options.assets.allows_missing = true;
     tsr_model model = {0};
     tsr_error err;

@@ -67,6 +67,10 @@ static void texture_of_a_later_input_is_kept(void **state) {
     KEEPS_THE_SKIN("misspelt.json");
     KEEPS_THE_SKIN("cut.json");
     KEEPS_THE_SKIN("in/cut.gltf");
+    run(0,
+        "printf '%s\\n' 'mtllib z.mtl' 'usemtl a' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'vt 0 0' 'f 1/1 2/1 3/1' > in/y.obj;"
+        "printf '%s\\n' 'newmtl a' 'map_Kd MY SKIN.PNG' > in/z.mtl");
+    KEEPS_THE_SKIN("in/y.obj");
     assert_contains(
         run(2, "tessera check 'my skin.json' in/z.gltf --only 'my skin' --golden in --update").err,
         "will not overwrite");

@@ -51,7 +51,7 @@ static void bad_shard_is_refused(void **state) {
 static void manuals_recipe_for_gnu_parallel_works(void **state) {
     (void)state;
     run(0, SCENES "tessera render scenes -o whole/; export PARALLEL_HOME=$PWD;"
-                  "grep '^parallel --halt' '" SOURCE_FOLDER
+                  "grep '^parallel tessera' '" SOURCE_FOLDER
                   "/docs/batches.md' > recipe; . ./recipe; diff -r whole frames");
 }
 

@@ -38,7 +38,8 @@ static bool read_model(obj_reader *reader) {
         tsr_arena_alloc(source->scratch, reader->materials.entries.count, sizeof *materials);
     if (!materials) return tsr_fail_memory(reader->err);
     return check_indices(reader) && tsr_obj_read_materials(reader, materials) &&
-           (tsr_obj_add_meshes(reader, materials) || tsr_fail_in(reader->err, "%s", source->path));
+           (source->options->only_lists_files || tsr_obj_add_meshes(reader, materials) ||
+            tsr_fail_in(reader->err, "%s", source->path));
 }
 
 bool tsr_obj_read(const tsr_source *source, tsr_model *model, tsr_error *err) {

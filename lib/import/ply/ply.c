@@ -100,8 +100,9 @@ void tsr_ply_free_reader(ply_reader *reader) {
 
 bool tsr_ply_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
     ply_reader reader = {.source = source, .arena = &model->arena, .err = err};
-    const bool ok = (tsr_ply_read_header(&reader) || fail_in_line(&reader)) && read_body(&reader) &&
-                    tsr_ply_add_model(&reader);
+    bool ok = tsr_ply_read_header(&reader) || fail_in_line(&reader);
+    if (!source->options->only_lists_files || reader.texture_files.count)
+        ok = ok && read_body(&reader) && tsr_ply_add_model(&reader);
     tsr_ply_free_reader(&reader);
     return ok;
 }

@@ -162,6 +162,7 @@ static bool make_geometry(stl_reader *reader, tsr_geometry *geometry, tsr_arena 
 }
 
 bool tsr_stl_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
+    if (source->options->only_lists_files) return true;
     stl_reader reader = {.source = source, .err = err};
     uint8_t start[HEADER_SIZE + STL_FACET_SIZE];
     const size_t size = TSR_MIN(sizeof start, source->file->size);
