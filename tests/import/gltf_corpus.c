@@ -76,7 +76,7 @@ static void every_form_of_a_sample_looks_the_same(void **state) {
         const char *path = found.gl_pathv[n];
         if (!HAS_DRACO && strstr(path, "-Draco")) continue;
         const size_t model_length = (size_t)(strstr(path + strlen(corpus_path("gltf")), "/glTF") - path) + 1;
-        if (strncmp(path, first_path, model_length) != 0) {
+        if (!first.pixels || strncmp(path, first_path, model_length) != 0) {
             first_path = draw(path, &first) ? path : "";
         } else if (draw(path, &other) && mean_difference(&first, &other) > 0.5) {
             fail_msg("%s differs from %s by %g", path, first_path, mean_difference(&first, &other));
