@@ -22,9 +22,12 @@ enum {
     TSR_DRACO_FREE_ELEMENTS = 1 << 20,   /* vertices or triangles in any Draco data, */
     TSR_DRACO_ELEMENTS_PER_BYTE = 1024,  /* and more for its size */
     TSR_MAX_SEGMENTS = 1024,             /* around a built-in shape */
-    TSR_MAX_WARNINGS = 50,               /* kept for one scene */
-    TSR_MAX_JOINT_SETS = 16,             /* of four joints, for one vertex */
-    TSR_MAX_MOTION_BYTES = 2000 << 20,   /* of one model's skins, morph targets and clips */
+    TSR_ASSIMP_SECONDS = 10,             /* of processor time, for each MiB of a file or part of one */
+    TSR_ASSIMP_MEBIBYTES = 2048,         /* of memory, and so many more for each MiB of the file: */
+    TSR_ASSIMP_MEBIBYTES_PER_MEBIBYTE = 256,
+    TSR_MAX_WARNINGS = 50,             /* kept for one scene */
+    TSR_MAX_JOINT_SETS = 16,           /* of four joints, for one vertex */
+    TSR_MAX_MOTION_BYTES = 2000 << 20, /* of one model's skins, morph targets and clips */
     TSR_MAX_THREADS = 1024,
     TSR_MAX_PIPED_BYTES = 256 << 20, /* of a scene on standard input */
 };

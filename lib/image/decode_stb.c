@@ -26,6 +26,7 @@
 typedef struct input {
     tsr_bytes unread;
     bool ran_out;
+    const char *look_ahead; /* the buffer of the first read, and of all that may ask for too much */
 } input;
 
 static void skip_bytes(void *context, int count) {
@@ -35,10 +36,10 @@ static void skip_bytes(void *context, int count) {
 }
 
 static int read_bytes(void *context, char *out, int wanted) {
-    enum { LOOK_AHEAD = sizeof(char[128]) }; /* the only read that may ask for more than it needs */
     input *in = context;
     const int count = (int)TSR_MIN((size_t)wanted, in->unread.size);
-    in->ran_out |= count < wanted && (count == 0 || wanted != LOOK_AHEAD);
+    if (!in->look_ahead) in->look_ahead = out;
+    in->ran_out |= count < wanted && (count == 0 || out != in->look_ahead);
     memcpy(out, in->unread.data, (size_t)count);
     skip_bytes(in, count);
     return count;

@@ -47,4 +47,5 @@ library_sources += files(
   'text.c',
 )
 subdir('gltf/decoders')
+subdir('assimp')
 subdir('scene')

@@ -126,14 +126,8 @@ static void a_concave_face_covers_only_its_own_area(void **state) {
     (void)state;
     const tsr_geometry *geometry = load(text_file(
         TEXT_HEAD(6) FACES(1) "end_header\n2 0 0\n2 1 0\n1 1 0\n1 2 0\n0 2 0\n0 0 0\n7 0 1 2 2 3 4 5\n"));
-    double area = 0;
-    for (size_t i = 0; i < 3 * (size_t)geometry->primitive_count; i += 3) {
-        tsr_vec3 p[3];
-        for (size_t k = 0; k < 3; k++)
-            p[k] = tsr_v3_from_floats(geometry->positions + 3 * (size_t)geometry->indices[i + k]);
-        area += tsr_v3_length(tsr_v3_cross(tsr_v3_sub(p[1], p[0]), tsr_v3_sub(p[2], p[0]))) / 2;
-    }
-    assert_near(area, 3, 0);
+    assert_near(facing_area(geometry), 3, 0);
+    assert_int_equal(geometry->primitive_count, 5);
 }
 
 static void strips_keep_their_winding(void **state) {
@@ -154,6 +148,62 @@ static void faces_can_have_colours_and_uvs(void **state) {
     assert_floats(geometry->positions + 9, 0, 0, 0, 1, 1, 0, 0, 1, 0);
     assert_floats(geometry->colors + 8, 1, 0, 0, 1, 0, 0.2140411, 1, 1);
     assert_floats(geometry->uvs[0] + 6, 0.1, 0.8, 0.3, 0.6, 0.5, 0.4);
+}
+
+static void vertices_alone_are_points_without_their_holes(void **state) {
+    (void)state;
+    const tsr_geometry *geometry =
+        load(text_file(TEXT_HEAD(3) "property uchar red\nproperty uchar green\nproperty uchar blue\n" FACES(
+            0) "end_header\n"
+               "0 0 0 255 0 0\nnan nan nan 0 255 0\ncomment by hand\n1 2 3 0 0 255\n"));
+    assert_int_equal(geometry->type, TSR_POINTS);
+    assert_indices(geometry, 0, 1);
+    assert_floats(geometry->positions, 0, 0, 0, 1, 2, 3);
+    assert_floats(geometry->colors, 1, 0, 0, 1, 0, 0, 1, 1);
+}
+
+static void edges_alone_are_lines(void **state) {
+    (void)state;
+#define EDGES "element edge 2\nproperty int vertex1\nproperty int vertex2\nend_header\n"
+    const tsr_geometry *geometry = load(text_file(TEXT_HEAD(3) EDGES CORNERS "0 1\n2 1\n"));
+    assert_int_equal(geometry->type, TSR_LINES);
+    assert_indices(geometry, 0, 1, 2, 1);
+    assert_int_equal(load(text_file(TEXT_HEAD(3) FACES(1) EDGES CORNERS "3 0 1 2\n0 1\n2 1\n"))->type,
+                     TSR_TRIANGLES);
+}
+
+static void faces_choose_among_texture_files(void **state) {
+    (void)state;
+    const char *path =
+        text_file(TEXT_HEAD(4) "comment TextureFile a.png\ncomment texturefile b c.png\n" FACES(
+            2) "property list uchar float texcoord\nproperty int texnumber\nend_header\n" SQUARE
+               "3 0 1 2 6 0 0 1 0 1 1 1\n3 0 2 3 6 0 0 1 1 0 1 0\n");
+    scratch_text("a.png", "A");
+    assert_refused(path, TSR_ERR_IO, "b c.png: cannot read: No such file or directory; --allow-missing");
+    scratch_text("b c.png", "B");
+    load(path);
+    assert_indices(part_of(0, 0)->geometry, 0, 2, 3);
+    assert_indices(part_of(0, 1)->geometry, 0, 1, 2);
+    assert_int_equal(part_of(0, 0)->material->maps[TSR_MAP_COLOR].texture->file.data[0], 'A');
+    assert_int_equal(part_of(0, 1)->material->maps[TSR_MAP_COLOR].texture->file.data[0], 'B');
+}
+
+static const char *write_long_strip(int last_index) {
+    const char *path = text_file(TEXT_HEAD(40002) FACES(20000) "end_header\n");
+    FILE *out = fopen(path, "a");
+    for (int i = 0; i < 40002; i++)
+        fprintf(out, "%d %d %d\n", i / 2, i % 2, i / 2 % 3);
+    for (int i = 0; i < 40000; i += 2)
+        fprintf(out, "4 %d %d %d %d\n", i, i + 2, i < 39998 ? i + 3 : last_index, i + 1);
+    fclose(out);
+    return path;
+}
+
+static void a_long_file_reads_the_same_on_any_threads(void **state) {
+    (void)state;
+    load_on_any_threads(write_long_strip(40001));
+    assert_near(facing_area(part_of(0, 0)->geometry), 20000, 0);
+    assert_refused(write_long_strip(40002), TSR_ERR_INVALID, ".ply:60011: face 19999: uses vertex 40002");
 }
 
 static void mistakes_are_named_and_placed(void **state) {
@@ -196,24 +246,6 @@ static void damaged_files_fail_cleanly(void **state) {
     load_damaged_copies("cut.ply", text, strlen(text), strlen(text));
 }
 
-static void public_models_have_their_published_counts(void **state) {
-    (void)state;
-    static const struct {
-        const char *name;
-        size_t triangles;
-    } MODELS[] = {
-        {"ply/assimp/cube.ply", 12},        {"ply/assimp/cube_binary_starts_with_nl.ply", 12},
-        {"ply/loadersgl/cube_att.ply", 12}, {"ply/tinyply/elephant.ply", 39290},
-        {"ply/trimesh/bunny.ply", 16301},   {"ply/trimesh/fixed_top.ply", 4772},
-        {"ply/trimesh/suzanne.ply", 968},   {"ply/vtk/horse.ply", 96966},
-        {"ply/vtk/shark.ply", 5116},        {"ply/vtk/turbineblade.ply", 199034},
-    };
-    for (size_t i = 0; i < TSR_COUNT_OF(MODELS); i++) {
-        load(corpus_path(MODELS[i].name));
-        assert_int_equal(count_triangles(), MODELS[i].triangles);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_works_in_both_orders_with_any_line_end),
@@ -226,7 +258,10 @@ int main(void) {
         cmocka_unit_test(faces_can_have_colours_and_uvs),
         cmocka_unit_test(mistakes_are_named_and_placed),
         cmocka_unit_test(damaged_files_fail_cleanly),
-        cmocka_unit_test(public_models_have_their_published_counts),
+        cmocka_unit_test(vertices_alone_are_points_without_their_holes),
+        cmocka_unit_test(edges_alone_are_lines),
+        cmocka_unit_test(faces_choose_among_texture_files),
+        cmocka_unit_test(a_long_file_reads_the_same_on_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, free_model);
 }

@@ -2,6 +2,7 @@
 
 tsr_model loaded;
 tsr_error load_error;
+static int load_threads = 2;
 
 int free_model(void **state) {
     (void)state;
@@ -29,7 +30,8 @@ static void assert_valid(const tsr_geometry *geometry) {
 
 bool try_load(const char *path) {
     tsr_model_free(&loaded);
-    if (!tsr_model_load(path, &(tsr_model_options){.crease = 40, .threads = 2}, &loaded, &load_error)) {
+    if (!tsr_model_load(path, &(tsr_model_options){.crease = 40, .threads = load_threads}, &loaded,
+                        &load_error)) {
         assert_contains(load_error.message, path);
         return false;
     }
@@ -55,6 +57,43 @@ void assert_refused(const char *path, tsr_status status, const char *message_par
     if (try_load(path)) fail_msg("loaded, but expected \"%s\"", message_part);
     assert_contains(load_error.message, message_part);
     assert_int_equal(load_error.status, status);
+}
+
+const char *first_warning(void) {
+    return loaded.warnings.messages.count ? loaded.warnings.messages.items[0] : NULL;
+}
+
+const tsr_part *part_of(size_t node, size_t part) {
+    assert_true(node < loaded.graph.nodes.count && part < loaded.graph.nodes.items[node].mesh->part_count);
+    return &loaded.graph.nodes.items[node].mesh->parts[part];
+}
+
+double facing_area(const tsr_geometry *geometry) {
+    double area = 0;
+    for (size_t i = 0; i < geometry->primitive_count; i++) {
+        tsr_vec3 p[3];
+        for (size_t k = 0; k < 3; k++)
+            p[k] = tsr_v3_from_floats(geometry->positions + 3 * tsr_corner_vertex(geometry, i, k));
+        area += tsr_v3_cross(tsr_v3_sub(p[1], p[0]), tsr_v3_sub(p[2], p[0])).z / 2;
+    }
+    return area;
+}
+
+void load_on_any_threads(const char *path) {
+    load_threads = 1;
+    const tsr_geometry *one = load(path);
+    tsr_model first = loaded;
+    loaded = (tsr_model){0};
+    for (load_threads = 7; load_threads >= 2; load_threads -= 5) {
+        const tsr_geometry *many = load(path);
+        assert_int_equal(many->vertex_count, one->vertex_count);
+        assert_int_equal(many->primitive_count, one->primitive_count);
+        assert_memory_equal(many->indices, one->indices, one->primitive_count * sizeof(uint32_t[3]));
+        assert_memory_equal(many->positions, one->positions, one->vertex_count * sizeof(float[3]));
+        assert_memory_equal(many->normals, one->normals, one->vertex_count * sizeof(float[3]));
+    }
+    load_threads = 2;
+    tsr_model_free(&first);
 }
 
 size_t count_triangles(void) {

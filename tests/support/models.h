@@ -34,6 +34,16 @@ const tsr_geometry *load(const char *path);
 
 void assert_refused(const char *path, tsr_status status, const char *message_part);
 
+/* Of the last load. NULL for none. */
+const char *first_warning(void);
+const tsr_part *part_of(size_t node, size_t part);
+
+/* The area of the triangles, seen from +Z: those that face away count against it. */
+double facing_area(const tsr_geometry *geometry);
+
+/* Loads the file on 1, 2 and 7 threads, which must give the same bytes. */
+void load_on_any_threads(const char *path);
+
 /* With instances counted. */
 size_t count_triangles(void);
 

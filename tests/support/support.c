@@ -49,6 +49,7 @@ const char *scratch_path(const char *name) {
 
 const char *scratch_file(const char *name, const void *data, size_t size) {
     const char *path = scratch_path(name);
+    remove(path); /* some file systems flush a file that is overwritten */
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(data, 1, size, file), size);

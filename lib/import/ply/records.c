@@ -80,6 +80,9 @@ bool tsr_ply_read_record(ply_reader *reader, const ply_element *element) {
         return fail_cut_short(reader);
     for (size_t i = 0; i < element->properties.count; i++) {
         const ply_property *property = &element->properties.items[i];
+        if (reader->encoding == PLY_TEXT && property->is_list && property->role == PLY_UNUSED &&
+            !tsr_text_skip_spaces(values).size)
+            continue;
         if (property->is_list
                 ? !take_list(reader, &values, property)
                 : !take_value(reader, &values, property->type, &reader->scalars[property->role]))

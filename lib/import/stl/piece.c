@@ -48,6 +48,7 @@ static double load_float(const uint8_t *bytes) {
 }
 
 bool tsr_stl_parse_binary(tsr_piece *piece) {
+    static const uint8_t PADDING[STL_FACET_SIZE];
     stl_piece *state = start_piece(piece);
     const size_t count = piece->bytes.size / STL_FACET_SIZE;
     if (!TSR_LIST_RESERVE(&state->positions, 9 * count) || !TSR_LIST_RESERVE(&state->indices, 3 * count) ||
@@ -55,6 +56,8 @@ bool tsr_stl_parse_binary(tsr_piece *piece) {
         return tsr_fail_memory(&piece->err);
     for (size_t i = 0; i < count; i++) {
         const uint8_t *facet = piece->at = piece->bytes.data + i * STL_FACET_SIZE;
+        /* Zeros that pad a file would put a vertex at the origin, and so widen the framing. */
+        if (!memcmp(facet, PADDING, sizeof PADDING)) continue;
         uint32_t *corners = state->indices.items + state->indices.count;
         for (size_t corner = 0; corner < 3; corner++) {
             const uint8_t *at = facet + NORMAL_SIZE + 12 * corner;
@@ -63,8 +66,6 @@ bool tsr_stl_parse_binary(tsr_piece *piece) {
                 return tsr_fail(&piece->err, TSR_ERR_INVALID, "the position is not finite");
             corners[corner] = number_vertex(state, position);
         }
-        /* Zeros that pad a file would put a vertex at the origin, and so widen the framing. */
-        if (corners[0] == corners[1] && corners[1] == corners[2]) continue;
         state->indices.count += 3;
         state->attributes.items[state->attributes.count++] = (uint16_t)(facet[48] | facet[49] << 8);
     }
@@ -141,13 +142,12 @@ static void skip_name(tsr_bytes *text) {
 
 /* Between loops only the words that end things matter: normals are made anew, and are often junk. */
 static void pass_word(stl_piece *state, tsr_bytes word, tsr_bytes *text) {
-    const bool follows_end = state->ending == STL_AFTER_FACET;
-    state->ending = STL_WITHIN_FACET;
-    if (tsr_word_is(word, "endfacet") || tsr_word_is(word, "end")) state->ending = STL_AFTER_FACET;
-    if (tsr_word_is(word, "endsolid") || tsr_word_is(word, "solid")) {
-        if (word.size > strlen("solid") || follows_end) state->ending = STL_AFTER_SOLID;
-        skip_name(text);
-    }
+    const bool is_split = tsr_word_is(word, "end");
+    if (is_split) word = tsr_text_take_word(text);
+    state->ending = tsr_word_is(word, is_split ? "facet" : "endfacet")   ? STL_AFTER_FACET
+                    : tsr_word_is(word, is_split ? "solid" : "endsolid") ? STL_AFTER_SOLID
+                                                                         : STL_WITHIN_FACET;
+    if (state->ending == STL_AFTER_SOLID || tsr_word_is(word, "solid")) skip_name(text);
 }
 
 bool tsr_stl_parse_text(tsr_piece *piece) {

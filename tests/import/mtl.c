@@ -1,0 +1,143 @@
+#include "support/models.h"
+
+#include <stdio.h>
+
+#define FACE "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+
+static const char *write_model(const char *lines) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "newmtl unused\nKd x\nmap_Kd gone.png\nnewmtl m\n%s\nnewmtl after\nKe 1 1 1\n", lines);
+    scratch_text("m.mtl", text);
+    scratch_text("a.png", "A");
+    scratch_text("b 1.png", "B");
+    return scratch_text("m.obj", "mtllib m.mtl\nusemtl m\n" FACE);
+}
+
+static const tsr_material *material(const char *lines) {
+    load(write_model(lines));
+    return part_of(0, 0)->material;
+}
+
+static int image_of(const tsr_material *m, tsr_map_slot slot) {
+    return m->maps[slot].texture ? m->maps[slot].texture->file.data[0] : 0;
+}
+
+static void values_are_linear_and_phong(void **state) {
+    (void)state;
+    const tsr_material *m = material("\tKD 0.1 0.2 0.3 # blue\r\nks 0.5\rKe 0 2 0\nNs 90\nKa 1 1 1\nNi\n");
+    assert_int_equal(m->type, TSR_MATERIAL_PHONG);
+    assert_floats(m->color, 0.1, 0.2, 0.3);
+    assert_floats(m->specular, 0.5, 0.5, 0.5);
+    assert_floats(m->emissive, 0, 2, 0);
+    assert_near(m->shininess, 90, 0);
+    assert_floats(material("")->color, 0.8, 0.8, 0.8);
+    assert_floats(material("Ks 1 1 1\nNs 0")->specular, 0, 0, 0);
+    assert_floats(material("Ks 1 1 1\nNs 50\nillum 1")->specular, 0, 0, 0);
+    m = material("Pr 0.25\nPm 1");
+    assert_true(m->type == TSR_MATERIAL_PBR && m->roughness == 0.25f && m->metallic == 1);
+}
+
+static void opacity_has_one_sensible_reading(void **state) {
+    (void)state;
+    static const struct {
+        const char *lines;
+        float opacity;
+    } CASES[] = {
+        {"d 0.25", 0.25f},
+        {"Tr 0.25", 0.75f},
+        {"Tr 1", 1},
+        {"Tr 0", 1},
+        {"d 1\nTr 1", 1},
+        {"d 0.75\nTr 0.5", 0.75f},
+        {"Tr 0.5\nd 0.75", 0.75f},
+        {"d -halo 0.5", 0.5f},
+        {"map_Kd a.png", 1},
+    };
+    for (size_t i = 0; i < TSR_COUNT_OF(CASES); i++) {
+        const tsr_material *m = material(CASES[i].lines);
+        assert_near(m->opacity, CASES[i].opacity, 0);
+        assert_int_equal(m->alpha_mode, CASES[i].opacity < 1 ? TSR_ALPHA_BLEND : TSR_ALPHA_OPAQUE);
+    }
+    const tsr_material *m = material("d 0\nmap_Kd a.png\nmap_d a.png");
+    assert_true(m->alpha_mode == TSR_ALPHA_BLEND && m->opacity == 1 && !image_of(m, TSR_MAP_OPACITY));
+    assert_int_equal(image_of(material("map_Kd a.png\nmap_d b 1.png"), TSR_MAP_OPACITY), 'B');
+}
+
+static void maps_fill_their_slots(void **state) {
+    (void)state;
+    const tsr_material *m = material(
+        "Kd 0 0 0\nmap_Kd a.png\nmap_Ks b 1.png\nmap_Ke a.png\nmap_Bump -bm 0.5 b 1.png\nmap_Ka gone.png");
+    assert_floats(m->color, 1, 1, 1);
+    assert_floats(m->emissive, 1, 1, 1);
+    assert_ptr_equal(m->maps[TSR_MAP_COLOR].texture, m->maps[TSR_MAP_EMISSIVE].texture);
+    assert_true(image_of(m, TSR_MAP_SPECULAR) == 'B' && m->maps[TSR_MAP_SPECULAR].texture->is_color);
+    assert_true(image_of(m, TSR_MAP_NORMAL) == 'B' && !m->maps[TSR_MAP_NORMAL].texture->is_color);
+    assert_near(m->normal_scale, 0.5, 0);
+    assert_int_equal(image_of(material("norm a.png\nbump b 1.png"), TSR_MAP_NORMAL), 'A');
+    assert_int_equal(image_of(material("map_Kd \nmap_Kd ."), TSR_MAP_COLOR), 0);
+}
+
+static void a_map_is_named_in_many_ways(void **state) {
+    (void)state;
+    static const char *const LINES[] = {
+        "map_Kd b 1.png  ",
+        "MAP_KD\t\"b 1.png\"",
+        "map_Kd 'b 1.png' # skin",
+        "map_Kd .\\B 1.PNG",
+        "map_Kd -s 1 1 1 -o 0 0 -clamp off -mm 0 1 -imfchan l -blendu on b 1.png",
+        "map_Kd b 1.png -bm 1 -o 0",
+        "map_Kd C:\\\\art\\\\b 1.png",
+        "map_Kd /home/nobody/b 1.png",
+        "map_Kd file:///D:/b 1.png",
+    };
+    for (size_t i = 0; i < TSR_COUNT_OF(LINES); i++)
+        assert_int_equal(image_of(material(LINES[i]), TSR_MAP_COLOR), 'B');
+
+    /* The file's v of 0 is our 1, and is to become its 0.25, which is our 0.75. */
+    const tsr_map *map = &material("map_Kd -s 2 3 -o 0.5 0.25 -clamp on a.png")->maps[TSR_MAP_COLOR];
+    assert_floats(map->uv_transform[0], 2, 0, 0.5);
+    assert_floats(map->uv_transform[1], 0, 3, 0.75 - 3);
+    assert_int_equal(map->texture->sampler.wrap[1], TSR_WRAP_CLAMP);
+}
+
+static void libraries_and_materials_are_named_in_many_ways(void **state) {
+    (void)state;
+    scratch_text("one.mtl", "newmtl Material #1\nKd 0 0 0\n");
+    scratch_text("my two.mtl", "\xef\xbb\xbfNEWMTL \tMaterial #2 \r\nKd 0.5 0 0");
+    static const char *const MODELS[] = {
+        "mtllib one.mtl my two.mtl\nusemtl Material #2\n" FACE,
+        "mtllib \"my two.mtl\" \"one.mtl\" # both\nusemtl \"Material #2\"\n" FACE,
+        "usemtl material  #2 # red\n" FACE "mtllib one.mtl\nMTLLIB .\\My Two.MTL\n",
+    };
+    for (size_t i = 0; i < TSR_COUNT_OF(MODELS); i++) {
+        load(scratch_text("m.obj", MODELS[i]));
+        assert_null(first_warning());
+        assert_floats(part_of(0, 0)->material->color, 0.5, 0, 0);
+    }
+}
+
+static void mistakes_are_named_and_placed(void **state) {
+    (void)state;
+    assert_refused(write_model("Kd 0,5 0,5 0,5"), TSR_ERR_INVALID,
+                   "m.mtl:5: expected a number, found \"0,5\"");
+    assert_refused(write_model("\nKd 1 0"), TSR_ERR_INVALID, "m.mtl:6: the line has too few numbers");
+    assert_refused(write_model("map_Kd c.png"), TSR_ERR_IO,
+                   "c.png: cannot read: No such file or directory; --allow-missing");
+    assert_contains(load_error.message, "m.mtl:5: ");
+    assert_refused(scratch_text("m.obj", "\nmtllib no.mtl\n" FACE), TSR_ERR_IO,
+                   "no.mtl: cannot read: No such file or directory; --allow-missing");
+    assert_contains(load_error.message, "m.obj:2: ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(values_are_linear_and_phong),
+        cmocka_unit_test(opacity_has_one_sensible_reading),
+        cmocka_unit_test(maps_fill_their_slots),
+        cmocka_unit_test(a_map_is_named_in_many_ways),
+        cmocka_unit_test(libraries_and_materials_are_named_in_many_ways),
+        cmocka_unit_test(mistakes_are_named_and_placed),
+    };
+    return cmocka_run_group_tests(tests, NULL, free_model);
+}
