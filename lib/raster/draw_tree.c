@@ -3,6 +3,9 @@
 #include "base/maths.h"
 #include "geometry/clusters.h"
 
+/* A draw that wanders swells the boxes above it, which matters little while such draws are rare. */
+enum { DRAWS_FOR_EACH_MOVING = 256 };
+
 static bool belongs(const tsr_draw *draw, bool blended) {
     return (draw->material->alpha_mode == TSR_ALPHA_BLEND) == blended;
 }
@@ -29,23 +32,39 @@ static bool build(tsr_draw_tree *tree, const uint32_t *members, tsr_bounds *boun
     for (size_t leaf = 0; leaf < tree->count; leaf++) {
         tree->bvh.items[leaf] = members[tree->bvh.items[leaf]];
         bounds[leaf] = bounds_of(tree, tree->bvh.items[leaf]);
+        if (tree->leaves) tree->leaves[tree->bvh.items[leaf]] = (uint32_t)leaf;
     }
     tsr_bvh_fit(&tree->bvh, bounds);
     return true;
 }
 
+static void refit(tsr_draw_tree *tree, const tsr_pose *pose, bool blended) {
+    for (size_t i = 0; i < pose->moving.count; i++) {
+        const uint32_t index = (uint32_t)pose->moving.items[i].index;
+        if (belongs(&tree->draws[index], blended)) tree->bounds[tree->leaves[index]] = bounds_of(tree, index);
+    }
+    tsr_bvh_fit(&tree->bvh, tree->bounds);
+}
+
 bool tsr_draw_tree_update(tsr_draw_tree *tree, const tsr_pose *pose, bool blended) {
+    if (tree->leaves && tree->list_revision == pose->list_revision) {
+        refit(tree, pose, blended);
+        return true;
+    }
     tsr_draw_tree_free(tree);
     uint32_t *members = tsr_alloc(pose->draws.count, sizeof *members);
     if (!members) return false;
-    *tree = (tsr_draw_tree){.draws = pose->draws.items, .origin = tsr_box_center(&pose->box)};
+    *tree = (tsr_draw_tree){.draws = pose->draws.items,
+                            .origin = tsr_box_center(&pose->box),
+                            .list_revision = pose->list_revision};
+    if (pose->moving.count && pose->moving.count <= pose->draws.count / DRAWS_FOR_EACH_MOVING)
+        tree->leaves = tsr_alloc(pose->draws.count, sizeof *tree->leaves);
     for (size_t i = 0; i < pose->draws.count; i++)
         if (belongs(&pose->draws.items[i], blended)) members[tree->count++] = (uint32_t)i;
-    tsr_bounds *bounds = tsr_alloc(tree->count, sizeof *bounds);
+    tsr_bounds *bounds = tree->bounds = tsr_alloc(tree->count, sizeof *bounds);
     float(*centers)[3] = tsr_alloc(tree->count, sizeof *centers);
     const bool ok = bounds && centers && (!tree->count || build(tree, members, bounds, centers));
     tsr_free(members);
-    tsr_free(bounds);
     tsr_free(centers);
     if (!ok) tsr_draw_tree_free(tree);
     return ok;
@@ -53,5 +72,7 @@ bool tsr_draw_tree_update(tsr_draw_tree *tree, const tsr_pose *pose, bool blende
 
 void tsr_draw_tree_free(tsr_draw_tree *tree) {
     tsr_bvh_free(&tree->bvh);
+    tsr_free(tree->bounds);
+    tsr_free(tree->leaves);
     *tree = (tsr_draw_tree){0};
 }

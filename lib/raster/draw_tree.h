@@ -12,6 +12,10 @@ typedef struct tsr_draw_tree {
     float widest_stroke;
     tsr_vec3 origin; /* the world position that the boxes are relative to */
     tsr_bvh bvh;
+
+    uint64_t list_revision; /* of the pose, when the tree was shaped */
+    tsr_bounds *bounds;     /* of each leaf */
+    uint32_t *leaves; /* of each draw that the tree holds, where few enough move for it to keep its shape */
 } tsr_draw_tree;
 
 /* Makes the tree hold the pose's blended draws, or all the others. False when memory runs out. */

@@ -1,5 +1,5 @@
-/* The draws of a pose. Their list is made again only when a node is shown or hidden; otherwise those
- * that can move are placed where they stand in it. */
+/* The draws of a pose. Their list is made again only when something is shown, hidden or cut away;
+ * otherwise those that can move are placed where they stand in it. */
 #include "scene/pose.h"
 
 #include "base/maths.h"
@@ -145,8 +145,8 @@ bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_er
     unsigned changes = tsr_places_update(&pose->places, scene, frame, pose->threads);
     if (tsr_bodies_update(&motion->bodies, scene, &pose->places, frame, pose->threads))
         changes |= TSR_SOME_MOVED;
-    if (update_materials(motion->materials, scene, frame)) changes |= TSR_SOME_MOVED;
-    if (!motion->is_listed) changes |= TSR_SOME_SHOWN_OR_HIDDEN;
+    if (update_materials(motion->materials, scene, frame) || !motion->is_listed)
+        changes |= TSR_SOME_SHOWN_OR_HIDDEN;
     if (!changes) return true;
     pose->revision++;
     motion->is_listed = (!(changes & TSR_SOME_SHOWN_OR_HIDDEN) || list_draws(pose, scene, err)) &&

@@ -27,7 +27,7 @@ typedef struct tsr_pose {
     tsr_box box;                /* around the draws' boxes */
     uint64_t revision;          /* rises when a draw changes, other than in colour; 0 until first posed */
 
-    /* While this stays the same, so does the list of draws, and only those in `moving` move. */
+    /* While this stays the same, so do the draws, except for colours and for those in `moving`. */
     uint64_t list_revision;
     TSR_LIST(tsr_moving_draw) moving;
 

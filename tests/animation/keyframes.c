@@ -132,6 +132,25 @@ static void the_revision_rises_only_when_an_outline_changes(void **state) {
     assert_int_equal(pose.places.level_starts[pose.places.level_count], 2);
 }
 
+static void a_lone_mover_is_seen_wherever_it_goes_in_a_tree_that_keeps_its_shape(void **state) {
+    (void)state;
+    const char *cards = "{'mesh': 'card', 'scale': 4, 'keyframes': [{'frame': 0, 'translation': [0, 0, 1]},"
+                        "{'frame': 1, 'translation': [150, -90, 1]}]}";
+    for (int i = 0; i < 300; i++)
+        cards = append(cards, card("m", i % 20, floor(i / 20.0), 1, 1, 0));
+    tsr_renderer *renderer =
+        open_scene(text("%s, 'meshes': {" SHAPES "}, 'materials': {'m': {}}, 'nodes': [%s]",
+                        pixel_view(160, 100, ""), cards),
+                   NULL);
+    const frame first = render_frame(renderer, 0);
+    assert_int_equal(AT(first, nodes, 2, 2), 0);
+    assert_non_null(renderer->solid.leaves);
+    const frame moved = render_frame(renderer, 1);
+    assert_int_equal(AT(moved, nodes, 2, 2), 1 + 2 * 20 + 2);
+    assert_int_equal(AT(moved, nodes, 152, 92), 0);
+    close_scene(renderer);
+}
+
 static void a_moment_holds_every_keyframe(void **state) {
     (void)state;
     open_posed("'meshes': {" SHAPES "}, 'animation': {'time': 0.5},"
@@ -214,6 +233,7 @@ int main(void) {
         cmocka_unit_test(hiding_a_node_hides_its_descendants_and_their_lights),
         cmocka_unit_test(a_frame_equals_the_still_scene_with_its_values),
         cmocka_unit_test(the_revision_rises_only_when_an_outline_changes),
+        cmocka_unit_test(a_lone_mover_is_seen_wherever_it_goes_in_a_tree_that_keeps_its_shape),
         cmocka_unit_test(a_moment_holds_every_keyframe),
         cmocka_unit_test(a_new_row_of_a_table_needs_no_other_code),
         cmocka_unit_test(mistakes_are_located),
