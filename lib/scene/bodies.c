@@ -2,12 +2,15 @@
  * wherever the model is, and moving it as a whole bends nothing again. */
 #include "scene/bodies.h"
 
+#include "base/limit.h"
 #include "base/maths.h"
 #include "geometry/rig.h"
 
 #include <string.h>
 
 enum { VERTICES_PER_TASK = 4096, CLUSTERS_PER_TASK = 128, FEW_VERTICES = 8192, FEW_BODIES = 16 };
+/* However small a part is, it takes as much memory as this many vertices. */
+enum { LEAST_ITEMS_OF_A_PART = 64 };
 
 static bool is_morphed(const tsr_node *node) {
     bool has_weight = node->weight_tracks;
@@ -77,11 +80,34 @@ static bool add_body(tsr_bodies *bodies, const tsr_node *node, int index, const 
     return ok;
 }
 
-bool tsr_bodies_init(tsr_bodies *bodies, const tsr_scene *scene, const tsr_places *places) {
+static bool is_body(const tsr_node *node) {
+    return node->mesh && (node->skin || is_morphed(node));
+}
+
+/* Each use of a mesh is bent for itself, so a small file could ask for any amount of memory. */
+static bool check_size(const tsr_graph *graph, tsr_error *err) {
+    size_t total = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const tsr_node *node = &graph->nodes.items[i];
+        if (!is_body(node)) continue;
+        total += node->weight_count + (node->skin ? node->skin->joint_count : 0);
+        for (const tsr_part *part = node->mesh->parts; part < node->mesh->parts + node->mesh->part_count;
+             part++)
+            total += TSR_MAX((size_t)part->geometry->vertex_count + part->geometry->primitive_count,
+                             LEAST_ITEMS_OF_A_PART);
+        if (total > TSR_MAX_BENT_ITEMS)
+            return tsr_fail(err, TSR_ERR_LIMIT,
+                            "the skinned and morphed meshes have more than %d vertices, triangles and joints",
+                            TSR_MAX_BENT_ITEMS);
+    }
+    return true;
+}
+
+bool tsr_bodies_init(tsr_bodies *bodies, const tsr_scene *scene, const tsr_places *places, tsr_error *err) {
+    if (!check_size(&scene->graph, err)) return false;
     for (int i = 0; i < (int)scene->graph.nodes.count; i++) {
         const tsr_node *node = &scene->graph.nodes.items[i];
-        if (node->mesh && (node->skin || is_morphed(node)) && !add_body(bodies, node, i, places))
-            return false;
+        if (is_body(node) && !add_body(bodies, node, i, places)) return tsr_fail_memory(err);
     }
     return true;
 }

@@ -44,8 +44,7 @@ typedef struct tsr_bodies {
     bool positions_only; /* set before tsr_bodies_init() */
 } tsr_bodies;
 
-/* False when memory runs out. */
-bool tsr_bodies_init(tsr_bodies *bodies, const tsr_scene *scene, const tsr_places *places);
+bool tsr_bodies_init(tsr_bodies *bodies, const tsr_scene *scene, const tsr_places *places, tsr_error *err);
 
 /* Bends the bodies that are shown, unless their joints and weights are as they were. True if any changed. */
 bool tsr_bodies_update(tsr_bodies *bodies, const tsr_scene *scene, const tsr_places *places, double frame,

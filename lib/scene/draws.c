@@ -126,20 +126,20 @@ static bool update_materials(tsr_material *posed, const tsr_scene *scene, double
     return changed;
 }
 
-static bool start_motion(tsr_pose *pose, const tsr_scene *scene) {
+static bool start_motion(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
     tsr_motion *motion = pose->motion = tsr_alloc_zeroed(1, sizeof *motion);
-    if (!motion) return false;
+    if (!motion) return tsr_fail_memory(err);
     motion->bodies.positions_only = pose->is_only_measured;
     motion->materials = tsr_alloc_zeroed(scene->tracked_materials.count, sizeof(tsr_material));
-    if (motion->materials && tsr_places_init(&pose->places, scene) &&
-        tsr_bodies_init(&motion->bodies, scene, &pose->places))
-        return true;
-    tsr_pose_free(pose);
-    return false;
+    if (!motion->materials || !tsr_places_init(&pose->places, scene)) return tsr_fail_memory(err);
+    return tsr_bodies_init(&motion->bodies, scene, &pose->places, err);
 }
 
 bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
-    if (!pose->motion && !start_motion(pose, scene)) return tsr_fail_memory(err);
+    if (!pose->motion && !start_motion(pose, scene, err)) {
+        tsr_pose_free(pose);
+        return false;
+    }
     tsr_motion *motion = pose->motion;
     pose->threads = TSR_MAX(pose->threads, 1);
     unsigned changes = tsr_places_update(&pose->places, scene, frame, pose->threads);

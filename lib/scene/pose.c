@@ -48,7 +48,9 @@ static bool place_camera(tsr_pose *pose, const tsr_scene *scene, double frame, t
         const tsr_affine turn = tsr_affine_from_angles(camera->angles);
         forward = tsr_affine_direction(&turn, tsr_v3(0, 0, -1));
         up = tsr_affine_column(&turn, 1);
-        if (!tsr_box_is_empty(&pose->box)) target = tsr_box_center(&pose->box);
+        /* A middle that followed the meshes would shake a circling or orthographic camera. */
+        const tsr_box *box = tsr_meshes_move(&scene->animation) ? &scene->first_box : &pose->box;
+        if (!tsr_box_is_empty(box)) target = tsr_box_center(box);
     }
     forward = tsr_affine_direction(&space, forward);
     const tsr_vec3 arm = tsr_v3_sub(tsr_affine_point(&space, camera->position), target);

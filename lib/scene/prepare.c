@@ -7,6 +7,7 @@
 #include "image/mipmap.h"
 #include "scene/framing.h"
 #include "scene/missing.h"
+#include "scene/pose.h"
 
 #include <stdlib.h>
 
@@ -156,6 +157,14 @@ static bool settle_failures(tsr_scene *scene, job_list *jobs, tsr_error *err) {
     return true;
 }
 
+static bool measure_first_frame(tsr_scene *scene, int threads, tsr_error *err) {
+    tsr_pose pose = {.threads = threads, .is_only_measured = true};
+    const bool ok = tsr_pose_draws(&pose, scene, 0, err);
+    scene->first_box = pose.box;
+    tsr_pose_free(&pose);
+    return ok;
+}
+
 bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
     job_list jobs = {0};
     bool ok = add_jobs(&jobs, &scene->graph);
@@ -173,6 +182,8 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
     }
     tsr_free(jobs.items);
     if (scene->camera != TSR_NONE) scene->view = scene->graph.cameras.items[scene->camera];
+    if (ok && scene->view.aim == TSR_AIM_ANGLES && tsr_meshes_move(&scene->animation))
+        return measure_first_frame(scene, threads, err);
     return ok &&
            (scene->view.aim != TSR_AIM_AUTOMATIC || tsr_frame_camera(scene, &scene->view, threads, err));
 }

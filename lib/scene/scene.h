@@ -45,6 +45,10 @@ static inline double tsr_animation_seconds(const tsr_animation *animation, doubl
     return isnan(animation->moment) ? frame / animation->fps : animation->moment;
 }
 
+static inline bool tsr_meshes_move(const tsr_animation *animation) {
+    return animation->moves_meshes || animation->turntable.node != TSR_NONE;
+}
+
 static inline bool tsr_camera_circles(const tsr_animation *animation) {
     return animation->turntable.degrees != 0 && animation->turntable.node == TSR_NONE;
 }
@@ -75,7 +79,8 @@ struct tsr_scene {
     tsr_tolerance tolerance;
     tsr_image mask; /* the tolerance's, if it has one */
 
-    tsr_camera view; /* the chosen camera, with automatic framing worked out when prepared */
+    tsr_camera view;   /* the chosen camera, with automatic framing worked out when prepared */
+    tsr_box first_box; /* around frame 0, if the view is aimed by angles and meshes move */
     TSR_LIST(tsr_prepared) prepared;
 };
 

@@ -150,6 +150,16 @@ static void a_bent_mesh_looks_like_one_that_was_made_so(void **state) {
     close_scene(renderer);
 }
 
+static void too_many_uses_of_a_bent_mesh_are_refused(void **state) {
+    (void)state;
+    write_ribbon("m.gltf", 40000);
+    const char *nodes = "";
+    for (int i = 0; i < 900; i++)
+        nodes = append(nodes, "{'mesh': 'm'}");
+    assert_mistake(text("'meshes': {'m': {'file': 'm.gltf'}}, 'nodes': [%s]", nodes),
+                   "more than 134217728 vertices");
+}
+
 static void a_held_pose_is_bent_once(void **state) {
     (void)state;
     write_ribbon("m.gltf", 4);
@@ -201,6 +211,7 @@ int main(void) {
         cmocka_unit_test(faults_are_located),
         cmocka_unit_test(vertices_that_are_split_for_tangents_keep_their_offsets),
         cmocka_unit_test(a_bent_mesh_looks_like_one_that_was_made_so),
+        cmocka_unit_test(too_many_uses_of_a_bent_mesh_are_refused),
         cmocka_unit_test(a_held_pose_is_bent_once),
         cmocka_unit_test(threads_and_earlier_frames_change_no_bit),
     };

@@ -140,7 +140,7 @@ static void a_lone_mover_is_seen_wherever_it_goes_in_a_tree_that_keeps_its_shape
         cards = append(cards, card("m", i % 20, floor(i / 20.0), 1, 1, 0));
     tsr_renderer *renderer =
         open_scene(text("%s, 'meshes': {" SHAPES "}, 'materials': {'m': {}}, 'nodes': [%s]",
-                        pixel_view(160, 100, ""), cards),
+                        pixel_view(160, 100, "'msaa': 1"), cards),
                    NULL);
     const frame first = render_frame(renderer, 0);
     assert_int_equal(AT(first, nodes, 2, 2), 0);
@@ -149,6 +149,15 @@ static void a_lone_mover_is_seen_wherever_it_goes_in_a_tree_that_keeps_its_shape
     assert_int_equal(AT(moved, nodes, 2, 2), 1 + 2 * 20 + 2);
     assert_int_equal(AT(moved, nodes, 152, 92), 0);
     close_scene(renderer);
+}
+
+static void a_camera_with_no_target_circles_where_the_scene_began(void **state) {
+    (void)state;
+    open_posed(
+        "'meshes': {" SHAPES "}, 'animation': {'frames': 4, 'turntable': {}},"
+        "'cameras': {'c': {'position': [1, 0, 5], 'rotation': [0, 0, 0]}}, 'nodes': [{'mesh': 'box',"
+        "  'keyframes': [{'frame': 0, 'translation': [1, 0, 0]}, {'frame': 1, 'translation': [9, 0, 0]}]}]");
+    assert_vector(tsr_affine_column(&pose_at(2)->eye, 3), 1, 0, -5);
 }
 
 static void a_moment_holds_every_keyframe(void **state) {
@@ -234,6 +243,7 @@ int main(void) {
         cmocka_unit_test(a_frame_equals_the_still_scene_with_its_values),
         cmocka_unit_test(the_revision_rises_only_when_an_outline_changes),
         cmocka_unit_test(a_lone_mover_is_seen_wherever_it_goes_in_a_tree_that_keeps_its_shape),
+        cmocka_unit_test(a_camera_with_no_target_circles_where_the_scene_began),
         cmocka_unit_test(a_moment_holds_every_keyframe),
         cmocka_unit_test(a_new_row_of_a_table_needs_no_other_code),
         cmocka_unit_test(mistakes_are_located),
