@@ -1,6 +1,6 @@
 /* Small inputs run side by side, a thread each, and the others in turn with every thread. Either way
  * their results are told in the order of the inputs. */
-#include "batch.h"
+#include "batch_shares.h"
 #include "progress.h"
 
 #include <malloc.h>
@@ -14,8 +14,7 @@
 enum { SMALL_BYTES = 16 << 20, SMALL_FRAME_PIXELS = 1 << 22, SMALL_JOB_PIXELS = 1 << 23 };
 
 typedef struct task {
-    const tsr_input *input;
-    size_t place; /* among the wanted inputs */
+    const share *share;
     struct runner *runner;
     int expected, rendered, skipped; /* frames, as the progress has them */
     bool is_done;
@@ -35,39 +34,17 @@ typedef struct runner {
 } runner;
 
 static size_t index_of(const task *t) {
-    return (size_t)(t->input - t->runner->work->inputs.items);
-}
-
-static bool is_kept_whole(const batch *work, const tsr_input *input) {
-    return work->keeps_inputs_whole || input->outline.frames == 1;
-}
-
-static int guess_frames(const batch *work, const task *t) {
-    const int frames = t->input->outline.frames ? t->input->outline.frames : 1;
-    const int last =
-        work->frames.last == TSR_LAST_FRAME || work->frames.last >= frames ? frames - 1 : work->frames.last;
-    tsr_job job = {.frame_step = 1,
-                   .frame_count =
-                       last < work->frames.first ? 1 : (last - work->frames.first) / work->frames.step + 1};
-    if (!is_kept_whole(work, t->input)) tsr_job_keep_shard(&job, work->shard, t->place);
-    return job.frame_count;
+    return (size_t)(t->share->input - t->runner->work->inputs.items);
 }
 
 /* Gives the number of frames expected. */
 static int64_t list_tasks(runner *run) {
-    const batch *work = run->work;
-    const batch_actions *actions = run->actions;
-    run->tasks = lasting_memory(work->inputs.count, sizeof *run->tasks);
+    const share *shares = list_shares(run->work, run->actions, &run->count);
+    run->tasks = lasting_memory(run->count, sizeof *run->tasks);
     int64_t frames = 0;
-    size_t place = 0;
-    for (const tsr_input *input = work->inputs.items; input < work->inputs.items + work->inputs.count;
-         input++) {
-        if (actions->wants && !actions->wants(actions->options.settings, input)) continue;
-        task t = {input, place++, run};
-        if (is_kept_whole(work, input) && !tsr_shard_has_input(work->shard, t.place)) continue;
-        t.expected = guess_frames(work, &t);
-        frames += t.expected;
-        run->tasks[run->count++] = t;
+    for (size_t i = 0; i < run->count; i++) {
+        run->tasks[i] = (task){&shares[i], run, shares[i].frames};
+        frames += shares[i].frames;
     }
     return frames;
 }
@@ -111,9 +88,10 @@ static bool run_scene(task *t, const tsr_scene *scene, int threads, tsr_error *e
         add_text(warnings, NULL, tsr_scene_warning(scene, i));
 
     tsr_tally tally = {.on_change = count_frames, .context = t};
-    tsr_job job = {.input = t->input, .scene = scene, .render = {threads, work->render.isa}, .tally = &tally};
+    tsr_job job = {
+        .input = t->share->input, .scene = scene, .render = {threads, work->render.isa}, .tally = &tally};
     if (!tsr_job_choose_frames(&job, work->frames, err)) return false;
-    if (!is_kept_whole(work, t->input)) tsr_job_keep_shard(&job, work->shard, t->place);
+    if (!t->share->is_whole) tsr_job_keep_shard(&job, work->shard, t->share->place);
     set_counts(t, job.frame_count, 0, 0);
     if (!job.frame_count) {
         cJSON_Delete(t->record);
@@ -148,15 +126,15 @@ static void run_task(task *t, int threads) {
     if (t->runner->is_stopped) return;
     const double start = omp_get_wtime();
     t->record = json_object();
-    add_text(t->record, "name", t->input->name);
-    add_text(t->record, "input", t->input->path);
-    if (t->input->view) add_text(t->record, "view", t->input->view);
+    add_text(t->record, "name", t->share->input->name);
+    add_text(t->record, "input", t->share->input->path);
+    if (t->share->input->view) add_text(t->record, "view", t->share->input->view);
 
     tsr_load_options load = t->runner->work->inputs.load;
     load.threads = threads;
     load.loan.user = index_of(t);
     tsr_error err;
-    tsr_scene *scene = tsr_input_load(t->input, &load, &err);
+    tsr_scene *scene = tsr_input_load(t->share->input, &load, &err);
     if (!scene || !run_scene(t, scene, threads, &err)) {
         add_text(t->record, "status", "error");
         add_text(t->record, "message", err.message);
@@ -172,7 +150,7 @@ static void run_task(task *t, int threads) {
 }
 
 static bool is_small(const task *t) {
-    const tsr_outline *outline = &t->input->outline;
+    const tsr_outline *outline = &t->share->input->outline;
     return outline->frames && outline->bytes <= SMALL_BYTES && outline->pixels <= SMALL_FRAME_PIXELS &&
            outline->pixels * t->expected <= SMALL_JOB_PIXELS;
 }

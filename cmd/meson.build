@@ -5,6 +5,7 @@ command_sources = files(
   'batch.c',
   'batch_options.c',
   'batch_run.c',
+  'batch_shares.c',
   'batch_viewpoints.c',
   'check.c',
   'check_accept.c',

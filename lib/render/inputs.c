@@ -123,10 +123,13 @@ bool tsr_inputs_find(const char *const *paths, size_t path_count, tsr_inputs *in
     return true;
 }
 
+static int team_for(const storage *found, const tsr_load_options *load) {
+    return (int)TSR_MIN((size_t)TSR_CLAMP(load->threads, 1, TSR_MAX_THREADS), found->list.count);
+}
+
 static bool outline_all(storage *found, const tsr_load_options *load) {
-    const int threads = (int)TSR_MIN((size_t)TSR_CLAMP(load->threads, 1, TSR_MAX_THREADS), found->list.count);
     bool ok = true;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
+#pragma omp parallel for schedule(dynamic) num_threads(team_for(found, load)) reduction(&& : ok)
     for (size_t i = 0; i < found->list.count; i++) {
         tsr_input *input = &found->list.items[i];
         ok = ok && tsr_outline_input(input, load, &found->arena, &input->outline);

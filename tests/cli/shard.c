@@ -13,6 +13,16 @@ static void shards_are_even_and_add_up_to_the_whole(void **state) {
         "17\n665\n22121110101101011010\n");
 }
 
+static void many_short_sequences_are_not_split(void **state) {
+    (void)state;
+    run(0, "mkdir in; tee in/{0..7}a.json < spin.json; tee in/{0..7}b.json < still.json");
+    assert_string_equal(
+        run(0, "for i in 0 1; do tessera render in --shard $i/2 --json |"
+               "jq -r '[.inputs[] | select(.frames == 12).name] | add'; done; find out -type f | wc -l")
+            .out,
+        "0a1a2a3a\n4a5a6a7a\n104\n");
+}
+
 static void streams_of_the_shards_join_up(void **state) {
     (void)state;
     run(0, "part() { tessera render spin.json --frames 1::2 --format raw -o - \"$@\"; };"
@@ -57,11 +67,9 @@ static void manuals_recipe_for_gnu_parallel_works(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        shell_test(shards_are_even_and_add_up_to_the_whole),
-        shell_test(streams_of_the_shards_join_up),
-        shell_test(animation_in_one_file_is_not_split),
-        shell_test(one_shard_reports_each_failure),
-        shell_test(bad_shard_is_refused),
+        shell_test(shards_are_even_and_add_up_to_the_whole), shell_test(many_short_sequences_are_not_split),
+        shell_test(streams_of_the_shards_join_up),           shell_test(animation_in_one_file_is_not_split),
+        shell_test(one_shard_reports_each_failure),          shell_test(bad_shard_is_refused),
         shell_test(manuals_recipe_for_gnu_parallel_works),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
