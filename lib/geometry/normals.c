@@ -2,14 +2,22 @@
 #include "geometry/normals.h"
 
 static void measure_corners(const tsr_smoothing *smoothing, tsr_corner *corners, uint32_t count) {
+    /* Two short loops overlap more corners than one long one. The weight holds the cosine in between. */
     for (tsr_corner *corner = corners; corner < corners + count; corner++) {
         const tsr_vec3 a = tsr_geometry_edge(smoothing->geometry, corner->vertex, corner->next);
         const tsr_vec3 b = tsr_geometry_edge(smoothing->geometry, corner->vertex, corner->previous);
-        const tsr_vec3 cross = tsr_v3_cross(a, b);
-        const double length = tsr_v3_length(cross);
-        corner->direction = corner->facing = length > 0 ? tsr_v3_scale(cross, 1 / length) : tsr_v3(0, 1, 0);
-        corner->weight = length > 0 ? tsr_corner_angle(length, tsr_v3_dot(a, b)) : 0;
+        corner->facing = tsr_v3_cross(a, b);
+        corner->weight = tsr_v3_dot(a, b);
         corner->sign = 1;
+    }
+    for (tsr_corner *corner = corners; corner < corners + count; corner++) {
+        const double length = tsr_v3_length(corner->facing);
+        const tsr_vec3 unit = length > 0 ? tsr_v3_scale(corner->facing, 1 / length) : tsr_v3(0, 1, 0);
+        /* A copy of the whole struct would wait for its parts to be stored. */
+        corner->direction.x = corner->facing.x = unit.x;
+        corner->direction.y = corner->facing.y = unit.y;
+        corner->direction.z = corner->facing.z = unit.z;
+        corner->weight = length > 0 ? tsr_corner_angle(length, corner->weight) : 0;
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SITES_PER_CHUNK = 1 << 13, SORT_BATCH = 256, WIDEST_RESULT = 4 };
+enum { SITES_PER_CHUNK = 1 << 13, SORT_BATCH = 256, MEASURE_BATCH = 192, WIDEST_RESULT = 4 };
 
 /* A new vertex: a copy of `source` with another average. */
 typedef struct vertex_copy {
@@ -71,14 +71,13 @@ static tsr_vec3 add_corner(tsr_vec3 sum, const tsr_corner *corner) {
 static void finish_average(tsr_vec3 sum, const tsr_corner *first, float average[WIDEST_RESULT]) {
     const double length = tsr_v3_length(sum);
     const tsr_vec3 direction = length > 0 ? tsr_v3_scale(sum, 1 / length) : first->direction;
-    for (int axis = 0; axis < 3; axis++)
-        average[axis] = (float)direction.at[axis];
+    average[0] = (float)direction.x, average[1] = (float)direction.y, average[2] = (float)direction.z;
     average[3] = first->sign;
 }
 
 static void set_average(const smoother *s, size_t vertex, const float average[WIDEST_RESULT]) {
     float *out = s->averages + vertex * (size_t)s->smoothing->width;
-    memcpy(out, average, 3 * sizeof *out);
+    out[0] = average[0], out[1] = average[1], out[2] = average[2];
     if (s->smoothing->width == WIDEST_RESULT) out[3] = average[3];
 }
 
@@ -92,7 +91,7 @@ static bool average_whole_site(const smoother *s, const tsr_corner *corners, uin
     finish_average(sum, &corners[0], average);
     bool is_smooth = s->smoothing->joins_without_edge && corners[0].group != TSR_FLAT_GROUP;
     for (uint32_t i = 0; i < count; i++) {
-        set_average(s, corners[i].vertex, average);
+        if (!i || corners[i].vertex != corners[i - 1].vertex) set_average(s, corners[i].vertex, average);
         is_smooth &= corners[i].group == corners[0].group;
         is_smooth &= tsr_v3_dot(corners[i].facing, tsr_v3_from_floats(average)) >= s->least_half_cosine;
     }
@@ -129,22 +128,12 @@ static bool assign_fan(const smoother *s, const tsr_fans *fans, uint32_t leader,
     return true;
 }
 
-static bool smooth_site(const smoother *s, uint32_t site, tsr_fans *fans, chunk *out) {
+static bool split_site(const smoother *s, uint32_t site, const tsr_corner *corners, tsr_fans *fans,
+                       chunk *out) {
     const uint32_t *places = s->corners + s->site_start[site];
     const uint32_t count = s->site_start[site + 1] - s->site_start[site];
-    if (!count) return true;
     if (!tsr_fans_reserve(fans, count)) return false;
-    static const uint8_t NEXT[] = {1, 2, 0}, PREVIOUS[] = {2, 0, 1};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t k = places[i] % 3, *triangle = s->geometry->indices + (places[i] - k);
-        fans->corners[i].vertex = triangle[k];
-        fans->corners[i].group =
-            s->smoothing->groups ? s->smoothing->groups[places[i] / 3] : TSR_CREASED_GROUP;
-        fans->corners[i].next = triangle[NEXT[k]];
-        fans->corners[i].previous = triangle[PREVIOUS[k]];
-    }
-    s->smoothing->measure(s->smoothing, fans->corners, count);
-    if (average_whole_site(s, fans->corners, count)) return true;
+    memcpy(fans->corners, corners, count * sizeof *corners);
 
     /* A degenerate corner keeps its vertex, with whichever average that gets. */
     tsr_fans_find(fans, count, s->site_of, s->smoothing->least_cosine);
@@ -156,13 +145,42 @@ static bool smooth_site(const smoother *s, uint32_t site, tsr_fans *fans, chunk 
     return true;
 }
 
+static void measure(const smoother *s, const uint32_t *places, uint32_t count, tsr_corner *corners) {
+    static const uint8_t NEXT[] = {1, 2, 0}, PREVIOUS[] = {2, 0, 1};
+    const uint32_t *indices = s->geometry->indices, *groups = s->smoothing->groups;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t triangle = places[i] / 3, k = places[i] % 3,
+                       *vertices = indices + 3 * (size_t)triangle;
+        corners[i].vertex = vertices[k];
+        corners[i].next = vertices[NEXT[k]];
+        corners[i].previous = vertices[PREVIOUS[k]];
+        corners[i].group = groups ? groups[triangle] : TSR_CREASED_GROUP;
+    }
+    s->smoothing->measure(s->smoothing, corners, count);
+}
+
+/* Many sites are measured at once, so that their slow divisions and square roots overlap. */
 static bool smooth_chunk(const smoother *s, uint32_t number) {
-    const uint32_t first = number * SITES_PER_CHUNK;
-    const uint32_t end = TSR_MIN(first + SITES_PER_CHUNK, s->geometry->vertex_count);
+    const uint32_t *start = s->site_start;
+    const uint32_t end = TSR_MIN((number + 1) * SITES_PER_CHUNK, s->geometry->vertex_count);
+    TSR_LIST(tsr_corner) batch = {0};
     tsr_fans fans = {0};
     bool ok = true;
-    for (uint32_t site = first; ok && site < end; site++)
-        ok = smooth_site(s, site, &fans, &s->chunks[number]);
+    for (uint32_t site = number * SITES_PER_CHUNK; ok && site < end;) {
+        const uint32_t first = start[site];
+        uint32_t last = site + 1;
+        while (last < end && start[last + 1] - first <= MEASURE_BATCH)
+            last++;
+        ok = TSR_LIST_RESERVE(&batch, start[last] - first + 1);
+        if (ok) measure(s, s->corners + first, start[last] - first, batch.items);
+        for (; ok && site < last; site++) {
+            const tsr_corner *corners = batch.items + (start[site] - first);
+            const uint32_t count = start[site + 1] - start[site];
+            ok = !count || average_whole_site(s, corners, count) ||
+                 split_site(s, site, corners, &fans, &s->chunks[number]);
+        }
+    }
+    tsr_free(batch.items);
     tsr_fans_free(&fans);
     return ok;
 }

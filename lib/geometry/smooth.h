@@ -30,7 +30,7 @@ typedef struct tsr_corner {
 
 typedef struct tsr_smoothing {
     tsr_weld_key key;
-    /* Fills in the corners of one site. Called from several threads. */
+    /* Fills in corners, each by itself. Called from several threads. */
     void (*measure)(const struct tsr_smoothing *smoothing, tsr_corner *corners, uint32_t count);
     const tsr_geometry *geometry; /* for `measure` */
     const float *uvs;             /* for `measure` */

@@ -3,7 +3,7 @@
 #include "base/maths.h"
 
 /* Beyond a few threads, the one that reads and merges sets the pace. */
-enum { PIECE_SIZE = 512 << 10, MOST_THREADS = 16, SLOTS_PER_THREAD = 2 };
+enum { PIECE_SIZE = 1 << 20, MOST_THREADS = 16, SLOTS_PER_THREAD = 2 };
 
 typedef struct slot {
     tsr_piece piece;

@@ -1,6 +1,5 @@
 #include "import/text.h"
 
-#include <endian.h>
 #include <locale.h>
 #include <stdlib.h>
 
@@ -31,22 +30,10 @@ char *tsr_text_keep(tsr_arena *arena, tsr_bytes text) {
     return copy && text.size ? memcpy(copy, text.data, text.size) : copy;
 }
 
-/* Skips, eight at a time, the bytes that are too high to end a line. */
-static size_t skip_to_control(tsr_bytes text, size_t at) {
-    const uint64_t ones = 0x0101010101010101u;
-    for (uint64_t bytes; at + sizeof bytes <= text.size; at += sizeof bytes) {
-        memcpy(&bytes, text.data + at, sizeof bytes);
-        bytes = le64toh(bytes);
-        const uint64_t low = (bytes - ones * ('\r' + 1)) & ~bytes & ones * 0x80;
-        if (low) return at + (size_t)__builtin_ctzll(low) / 8;
-    }
-    return at;
-}
-
 tsr_bytes tsr_text_take_line(tsr_bytes *text) {
-    size_t end = skip_to_control(*text, 0);
+    size_t end = tsr_text_find_low(*text, 0, '\r');
     while (end < text->size && text->data[end] != '\n' && text->data[end] != '\r')
-        end = skip_to_control(*text, end + 1);
+        end = tsr_text_find_low(*text, end + 1, '\r');
     const tsr_bytes line = {text->data, end};
     if (end < text->size && text->data[end] == '\r') end++;
     if (end < text->size && text->data[end] == '\n') end++;

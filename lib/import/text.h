@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 
+#include <endian.h>
 #include <string.h>
 
 /* The arguments of a "%.*s" that quotes a word in a message. */
@@ -37,6 +38,20 @@ tsr_bytes tsr_text_as_name(tsr_bytes text);
 
 /* A copy that ends in a NUL, or NULL when memory runs out. */
 char *tsr_text_keep(tsr_arena *arena, tsr_bytes text);
+
+/* The place of the first byte from `at` on that is at most `highest`, an ASCII code; or else the size. */
+static inline size_t tsr_text_find_low(tsr_bytes text, size_t at, unsigned highest) {
+    const uint64_t ones = 0x0101010101010101u;
+    for (uint64_t bytes; at + sizeof bytes <= text.size; at += sizeof bytes) {
+        memcpy(&bytes, text.data + at, sizeof bytes);
+        bytes = le64toh(bytes);
+        const uint64_t low = (bytes - ones * (highest + 1)) & ~bytes & ones * 0x80;
+        if (low) return at + (size_t)__builtin_ctzll(low) / 8;
+    }
+    while (at < text.size && text.data[at] > highest)
+        at++;
+    return at;
+}
 
 /* Each takes its result off the front of `text`. A line ends in LF, CR LF or CR, which is left out.
  * With no word left the word is empty. */

@@ -69,7 +69,8 @@ static bool parse_position(obj_data *data, tsr_bytes line, tsr_error *err) {
                        !push_floats(&data->colors, numbers + 3, 4)))
         return tsr_fail_memory(err);
     if (!TSR_LIST_RESERVE(&data->positions, data->positions.count + 3)) return tsr_fail_memory(err);
-    memcpy(data->positions.items + data->positions.count, numbers, 3 * sizeof *numbers);
+    double *end = data->positions.items + data->positions.count;
+    end[0] = numbers[0], end[1] = numbers[1], end[2] = numbers[2];
     data->positions.count += 3;
     return true;
 }

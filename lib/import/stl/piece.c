@@ -1,12 +1,13 @@
 #include "import/stl/piece.h"
 
+#include "base/maths.h"
 #include "import/text.h"
 
 #include <endian.h>
 #include <float.h>
 #include <math.h>
 
-enum { NORMAL_SIZE = 12 };
+enum { NORMAL_SIZE = 12, LONGEST_SPELLING = 96 };
 
 /* The table is cleared too, or what the thread parsed before would decide which repeats are found. */
 static stl_piece *start_piece(const tsr_piece *piece) {
@@ -17,20 +18,24 @@ static stl_piece *start_piece(const tsr_piece *piece) {
     return state;
 }
 
+static inline uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 /* There must be room for the position. A clash in the table only stores a vertex twice. */
 static inline uint32_t number_vertex(stl_piece *state, const double position[3]) {
-    const uint64_t odd = 0x9e3779b97f4a7c15u;
-    uint64_t bits[3], known[3];
-    memcpy(bits, position, sizeof bits);
-    const uint64_t mixed = bits[0] ^ (bits[1] << 21 | bits[1] >> 43) ^ (bits[2] << 42 | bits[2] >> 22);
-    uint32_t *recent = &state->recent[(mixed ^ mixed >> 32) * odd >> (64 - STL_RECENT_BITS)];
+    const uint64_t x = bits_of(position[0]), y = bits_of(position[1]), z = bits_of(position[2]);
+    const uint64_t mixed = x ^ (y << 21 | y >> 43) ^ (z << 42 | z >> 22);
+    uint32_t *recent = &state->recent[(mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15u >> (64 - STL_RECENT_BITS)];
+    const double *known = state->positions.items + 3 * (size_t)*recent;
+    if (state->positions.count && bits_of(known[0]) == x && bits_of(known[1]) == y && bits_of(known[2]) == z)
+        return *recent;
     double *end = state->positions.items + state->positions.count;
-    memcpy(end, position, sizeof bits);
-    memcpy(known, state->positions.items + 3 * (size_t)*recent, sizeof known);
-    if (((known[0] ^ bits[0]) | (known[1] ^ bits[1]) | (known[2] ^ bits[2])) || !state->positions.count) {
-        *recent = (uint32_t)(state->positions.count / 3);
-        state->positions.count += 3;
-    }
+    end[0] = position[0], end[1] = position[1], end[2] = position[2];
+    *recent = (uint32_t)(state->positions.count / 3);
+    state->positions.count += 3;
     return *recent;
 }
 
@@ -80,7 +85,7 @@ size_t tsr_stl_find_text_cut(tsr_bytes text) {
     return 0;
 }
 
-static bool add_vertex(stl_piece *state, tsr_bytes *text, tsr_error *err) {
+static bool parse_vertex(stl_piece *state, tsr_bytes *text, tsr_error *err) {
     double position[3];
     for (int axis = 0; axis < 3; axis++) {
         const tsr_bytes before = *text;
@@ -90,6 +95,32 @@ static bool add_vertex(stl_piece *state, tsr_bytes *text, tsr_error *err) {
     return (TSR_LIST_RESERVE(&state->positions, state->positions.count + 3) &&
             TSR_LIST_PUSH(&state->loop, number_vertex(state, position))) ||
            tsr_fail_memory(err);
+}
+
+static stl_spelling *find_spelling(stl_piece *state, tsr_bytes numbers) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i + sizeof hash <= numbers.size; i += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, numbers.data + i, sizeof word);
+        hash = (hash << 23 | hash >> 41) + word;
+    }
+    return &state->spellings[(hash ^ hash >> 32) * 0x9e3779b97f4a7c15u >> (64 - STL_SPELLING_BITS)];
+}
+
+/* Five lines in six repeat a recent one, and comparing is much faster than parsing. */
+static bool add_vertex(stl_piece *state, tsr_bytes *text, tsr_error *err) {
+    const tsr_bytes near = {text->data, TSR_MIN(text->size, LONGEST_SPELLING)};
+    const tsr_bytes numbers = {near.data, tsr_text_find_low(near, 0, '\r')};
+    stl_spelling *known = find_spelling(state, numbers);
+    if (numbers.size && known->size == numbers.size && !memcmp(known->text, numbers.data, numbers.size)) {
+        *text = tsr_bytes_after(*text, numbers.size);
+        return TSR_LIST_PUSH(&state->loop, known->vertex) || tsr_fail_memory(err);
+    }
+    if (!parse_vertex(state, text, err)) return false;
+    if (text->data == numbers.data + numbers.size && numbers.size < near.size)
+        *known =
+            (stl_spelling){numbers.data, (uint32_t)numbers.size, state->loop.items[state->loop.count - 1]};
+    return true;
 }
 
 /* The format has only triangles, but some programs write whole faces. */
@@ -140,6 +171,12 @@ static void skip_name(tsr_bytes *text) {
     }
 }
 
+/* Only for speed: finds the next word that starts with a letter, at a glance for each number. */
+static void skip_normal(tsr_bytes *text) {
+    while ((*text = tsr_text_skip_spaces(*text)).size && text->data[0] >= '+' && text->data[0] <= '9')
+        *text = tsr_bytes_after(*text, tsr_text_find_low(*text, 0, ' '));
+}
+
 /* Between loops only the words that end things matter: normals are made anew, and are often junk. */
 static void pass_word(stl_piece *state, tsr_bytes word, tsr_bytes *text) {
     const bool is_split = tsr_word_is(word, "end");
@@ -152,12 +189,15 @@ static void pass_word(stl_piece *state, tsr_bytes word, tsr_bytes *text) {
 
 bool tsr_stl_parse_text(tsr_piece *piece) {
     stl_piece *state = start_piece(piece);
+    memset(state->spellings, 0, sizeof state->spellings);
     tsr_bytes text = tsr_text_without_byte_order_mark(piece->bytes);
     for (tsr_bytes word; (word = tsr_text_take_word(&text)).size;) {
         piece->at = word.data;
         if (tsr_word_is(word, "vertex")) {
             state->ending = STL_WITHIN_FACET;
             if (!add_vertex(state, &text, &piece->err)) return false;
+        } else if (tsr_word_is(word, "normal") && !state->loop.count) {
+            skip_normal(&text);
         } else if (word.data[0] == '#' || word.data[0] == ';') {
             tsr_text_take_line(&text);
         } else {
