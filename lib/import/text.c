@@ -107,13 +107,16 @@ bool tsr_text_take_number(tsr_bytes *text, double *number) {
     return true;
 }
 
+bool tsr_text_check_spaces(tsr_bytes text, tsr_error *err) {
+    return !memmem(text.data, text.size, "\u00a0", 2) ||
+           tsr_fail(err, TSR_ERR_INVALID, "a no-break space; use a plain one");
+}
+
 bool tsr_text_fail_number(tsr_bytes text, tsr_error *err) {
     const tsr_bytes word = tsr_text_take_word(&text);
     if (!word.size) return tsr_fail(err, TSR_ERR_INVALID, "the line has too few numbers");
-    const char *advice = memchr(word.data, ',', word.size)
-                             ? "; numbers take a decimal point, and spaces between them"
-                         : memmem(word.data, word.size, "\u00a0", 2) ? ", which has a no-break space"
-                                                                     : "";
-    return tsr_fail(err, TSR_ERR_INVALID, "expected a number, found \"%.*s\"%s", TSR_QUOTED_WORD(word),
-                    advice);
+    if (!tsr_text_check_spaces(word, err)) return false;
+    return tsr_fail(
+        err, TSR_ERR_INVALID, "expected a number, found \"%.*s\"%s", TSR_QUOTED_WORD(word),
+        memchr(word.data, ',', word.size) ? "; numbers take a decimal point, and spaces between them" : "");
 }

@@ -74,6 +74,9 @@ static inline bool tsr_word_to_number(tsr_bytes word, double *number) {
     return tsr_text_take_number(&word, number);
 }
 
+/* Refuses a no-break space, which would hide a keyword from its reader. */
+bool tsr_text_check_spaces(tsr_bytes text, tsr_error *err);
+
 /* Says what stands at the front of `text` in place of a finite number, and is false. */
 bool tsr_text_fail_number(tsr_bytes text, tsr_error *err);
 

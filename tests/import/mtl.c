@@ -128,6 +128,9 @@ static void mistakes_are_named_and_placed(void **state) {
     assert_refused(scratch_text("m.obj", "\nmtllib no.mtl\n" FACE), TSR_ERR_IO,
                    "no.mtl: cannot read: No such file or directory; --allow-missing");
     assert_contains(load_error.message, "m.obj:2: ");
+    assert_refused(write_model("Kd\u00a01 0 0"), TSR_ERR_INVALID, "m.mtl:5: a no-break space");
+    scratch_text("m.mtl", "");
+    assert_refused(scratch_path("m.obj"), TSR_ERR_INVALID, "m.mtl: the file is empty; --allow-missing");
 }
 
 int main(void) {

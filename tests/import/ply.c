@@ -214,6 +214,7 @@ static void mistakes_are_named_and_placed(void **state) {
         {"ply\nformat ebcdic 1.0\n", ".ply:2: expected ascii, binary_little_endian or binary_big_endian"},
         {"ply\nelement vertex -1\n", ".ply:2: expected the element's count, found \"-1\""},
         {"ply\nelement vertex 1\nproperty real x\n", ".ply:3: expected a type such as uchar, int or float"},
+        {"ply\nelement\u00a0face 1\n", ".ply:2: a no-break space"},
         {"ply\n" XYZ, ".ply:2: a property comes before any element"},
         {"ply\nelement vertex 1\nproperty float x\nend_header\n0\n",
          "vertices need the properties x, y and z"},

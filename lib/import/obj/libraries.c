@@ -51,6 +51,8 @@ static bool read_library(catalogue *c, const char *name) {
     tsr_bytes text;
     if (!name) return tsr_fail_memory(err);
     if (!tsr_source_read_asset(c->reader->source, name, c->scratch, &path, &text, err)) return false;
+    if (!text.size && c->reader->materials.entries.count)
+        return tsr_fail(err, TSR_ERR_INVALID, "%s: the file is empty", path);
     return (tsr_text_check_encoding(text, err) || tsr_fail_in(err, "%s", path)) &&
            list_definitions(c, path, text);
 }

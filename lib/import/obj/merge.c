@@ -61,13 +61,12 @@ static bool pass_over(const obj_reader *reader, tsr_bytes keyword, tsr_error *er
     if (tsr_word_is(keyword, "surf"))
         return tsr_fail(err, TSR_ERR_UNSUPPORTED,
                         "free-form surfaces cannot be drawn; export the model as polygons");
-    /* A vertex that was passed over would shift all later ones. */
-    double number;
-    const bool is_vertex = (keyword.data[0] | ' ') == 'v' || (keyword.data[0] | ' ') == 'f';
-    if (is_vertex && keyword.size > 1 &&
-        (keyword.data[1] > 0x7f || keyword.data[1] == ',' ||
-         tsr_word_to_number(tsr_bytes_after(keyword, 1), &number)))
-        return tsr_fail(err, TSR_ERR_INVALID, "expected a plain space after the first letter of \"%.*s\"",
+    /* These are the remains of a vertex or face, without which the picture would be wrong. */
+    if (!tsr_text_check_spaces(keyword, err)) return false;
+    const bool has_letter = (keyword.data[0] | ' ') == 'v' || (keyword.data[0] | ' ') == 'f';
+    if (keyword.size > has_letter && strchr("0123456789+-.,[", keyword.data[has_letter]))
+        return tsr_fail(err, TSR_ERR_INVALID,
+                        "expected a keyword such as v or f, and a space; found \"%.*s\"",
                         TSR_QUOTED_WORD(keyword));
     return tsr_source_warn(reader->source, err, "%s: lines that start with \"%.*s\" are ignored",
                            reader->source->path, TSR_QUOTED_WORD(keyword));

@@ -87,6 +87,8 @@ static bool read_lines(const mtl_definition *definition, draft *d, tsr_error *er
         tsr_bytes line = tsr_text_take_line(&text);
         const tsr_bytes keyword = tsr_text_take_word(&line);
         if (tsr_word_is(keyword, "newmtl")) break;
+        if (keyword.size && keyword.data[0] != '#' && !tsr_text_check_spaces(keyword, err))
+            return tsr_fail_in(err, "%s:%zu", definition->path, number);
         d->has_metal_map |= tsr_word_is(keyword, "map_pm");
         for (value_key key = 0; key < VALUE_KEYS; key++)
             if (tsr_word_is(keyword, VALUE_NAMES[key]) && !read_value(d, key, line, err))

@@ -17,6 +17,14 @@ static bool has_all(const obj_data *data, obj_attribute attribute) {
 static bool check_indices(obj_reader *reader) {
     obj_data *data = &reader->data;
     if (!has_all(data, OBJ_POSITION)) return fail_index(reader, OBJ_POSITION, "vertex");
+    if (!reader->runs.count && data->uvs.count)
+        return tsr_fail(reader->err, TSR_ERR_INVALID,
+                        "%s: the file is cut short: it has texture coordinates but no faces",
+                        reader->source->path);
+    if (!reader->runs.count && !data->colors.count &&
+        !tsr_source_warn(reader->source, reader->err,
+                         "%s: there are no faces; drawing the vertices as points", reader->source->path))
+        return false;
     if (!data->uvs.count)
         data->indices[OBJ_UV].count = 0;
     else if (!has_all(data, OBJ_UV))

@@ -129,9 +129,15 @@ bool tsr_ply_read_header(ply_reader *reader) {
         line = tsr_text_take_line(unread);
         /* Any other line is a comment, with or without the keyword. */
         const tsr_bytes keyword = tsr_text_take_word(&line);
+        const bool is_property = tsr_word_is(keyword, "property");
+        if (!tsr_text_check_spaces(is_property || tsr_word_is(keyword, "element") ? line : keyword,
+                                   reader->err))
+            return false;
+        if (keyword.size && keyword.data[0] == '[')
+            return fail_word(reader, "element, property or comment", keyword);
         if (tsr_word_is(keyword, "format")) ok = read_format(reader, line);
         if (tsr_word_is(keyword, "element")) ok = read_element(reader, line);
-        if (tsr_word_is(keyword, "property")) ok = read_property(reader, line);
+        if (is_property) ok = read_property(reader, line);
         if (tsr_word_is(keyword, "comment")) ok = read_comment(reader, line);
         if (!ok) return false;
         if (!tsr_word_is(keyword, "end_header")) continue;
