@@ -10,14 +10,14 @@ cc = meson.get_compiler('c')
 
 # Fused multiply-adds round differently from machine to machine, and gcc's vectorisers emit them
 # even with contraction off. Kernels are vectorised by hand instead.
-add_project_arguments(
+project_arguments = [
   '-ffp-contract=off', '-fno-tree-vectorize', '-fno-tree-slp-vectorize', '-fno-math-errno',
   '-D_GNU_SOURCE',
   '-DTSR_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef',
   '-Wno-missing-field-initializers',
-  language: 'c',
-)
+]
+add_project_arguments(project_arguments, language: 'c')
 
 subdir('lib')
 subdir('cmd')

@@ -30,6 +30,7 @@ exit_status run_batch(const command *self, const batch_actions *actions, int cou
     const option_group groups[] = {actions->options,
                                    {"Changes to the scene", scene_options, &work},
                                    {"Automatic framing", view_options, &work},
+                                   {"Lighting", look_options, &work},
                                    {"Animation", animation_options, &work},
                                    {"Files that models name", asset_options, &work.assets},
                                    {"Running", work_options, &work},

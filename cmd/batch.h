@@ -27,7 +27,7 @@ typedef struct batch {
 } batch;
 
 /* Each applies to a batch. */
-extern const option scene_options[], view_options[], animation_options[], work_options[];
+extern const option scene_options[], view_options[], look_options[], animation_options[], work_options[];
 
 /* For such options. The second puts the option's value at its scene_path. */
 bool add_edit(batch *work, argument given, const char *path, const char *value);

@@ -18,6 +18,7 @@ command_sources = files(
   'info_text.c',
   'interrupt.c',
   'json.c',
+  'look_options.c',
   'machine.c',
   'main.c',
   'progress.c',

@@ -9,6 +9,7 @@ library_dependencies = [dependency('openmp'), cc.find_library('m')]
 
 subdir('base')
 subdir('image')
+subdir('baked')
 subdir('geometry')
 subdir('scene')
 subdir('import')

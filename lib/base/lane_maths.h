@@ -23,6 +23,15 @@ TSR_INLINE vf3 vf3_multiply(vf3 a, vf3 b) {
 TSR_INLINE vf3 vf3_scale(vf3 a, vf factor) {
     return (vf3){a.x * factor, a.y * factor, a.z * factor};
 }
+TSR_INLINE vf vf_mix(vf a, vf b, vf to_b) {
+    return a + (b - a) * to_b;
+}
+TSR_INLINE vf3 vf3_mix(vf3 a, vf3 b, vf to_b) {
+    return (vf3){vf_mix(a.x, b.x, to_b), vf_mix(a.y, b.y, to_b), vf_mix(a.z, b.z, to_b)};
+}
+TSR_INLINE vf vf3_greatest(vf3 a) {
+    return vf_max(a.x, vf_max(a.y, a.z));
+}
 TSR_INLINE vf vf3_dot(vf3 a, vf3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -57,6 +66,23 @@ TSR_INLINE vf vf_exp2(vf x) {
     const vf whole = vf_floor(x), t = x - whole;
     const vf mantissa = 1 + t * (0.695115716f + t * (0.227649786f + t * 0.0770626491f));
     return (vf)((vu)mantissa + ((vu)vi_truncate(whole) << 23));
+}
+
+/* The angle of the point (x, y) over pi, for y of at least 0, to 1e-6. */
+TSR_INLINE vf vf_half_turns(vf y, vf x) {
+    const vf width = vf_abs(x), t = vf_min(y, width) / vf_at_least(vf_max(y, width), 1e-37f), s = t * t,
+             s2 = s * s;
+    const vf eighth =
+        t * ((0.31830346f + s * -0.105887331f) +
+             s2 * ((0.0616458362f + s * -0.0371276408f) + s2 * (0.0168101889f + s * -0.00374501966f)));
+    const vf quarter = vf_select(y > width, 0.5f - eighth, eighth);
+    return vf_select(x < 0, 1 - quarter, quarter);
+}
+
+/* The cosine of 2 pi x, to 1e-4. */
+TSR_INLINE vf vf_cos_turns(vf x) {
+    const vf t = vf_abs(x - vf_floor(x) - 0.5f) - 0.25f, s = t * t;
+    return t * (6.28151763f + s * (-41.1081794f + s * 73.7378742f));
 }
 
 /* The 8-bit sRGB code of a linear value from 0 to 1, given its square root too. Before rounding it

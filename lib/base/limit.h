@@ -10,6 +10,7 @@ enum {
     TSR_MAX_STROKE_WIDTH = 256, /* pixels, of a line or point */
     TSR_MAX_SUPERSAMPLE = 4,
     TSR_MAX_SAMPLES = 16,
+    TSR_MAX_TEXTURE_PROBES = 16, /* of anisotropic filtering */
     TSR_MAX_FRAMES = 1000000,
     TSR_MAX_SHEET_FRAMES = 10000,
     TSR_MAX_NESTING = 256,   /* levels of nodes in a scene file */

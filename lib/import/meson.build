@@ -9,6 +9,7 @@ library_sources += files(
   'gltf/document.c',
   'gltf/draco.c',
   'gltf/extensions.c',
+  'gltf/finish.c',
   'gltf/glossiness.c',
   'gltf/gltf.c',
   'gltf/instances.c',

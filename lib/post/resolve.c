@@ -1,23 +1,27 @@
 #include "post/resolve.h"
 
-#include "base/lane_maths.h"
+#include "post/tone_maps.h"
 
 enum { TILE_PIXELS = TSR_TILE_SIZE * TSR_TILE_SIZE };
 
 typedef struct backdrop {
     vf color[3], exposure;
     bool is_opaque;
+    tsr_tone_map tone_map;
 } backdrop;
 
 /* With no backdrop, the sample is left as it is. */
 TSR_INLINE vrgba finish_sample(vrgba sample, const backdrop *back) {
     if (!back) return sample;
     const vf through = 1 - sample.channel[3];
+    vf3 light = vf3_scale(rgb_of(&sample), back->exposure);
+    if (back->tone_map != TSR_TONE_MAP_NONE) light = map_tones(back->tone_map, light, sample.channel[3]);
+    sample = (vrgba){{light.x, light.y, light.z, sample.channel[3]}};
     if (back->is_opaque) sample.channel[3] = vf_splat(1);
     TSR_UNROLL
     for (int c = 0; c < 3; c++)
-        sample.channel[c] = vf_min(
-            vf_at_least(sample.channel[c] * back->exposure + back->color[c] * through, 0), sample.channel[3]);
+        sample.channel[c] =
+            vf_min(vf_at_least(sample.channel[c] + back->color[c] * through, 0), sample.channel[3]);
     return sample;
 }
 
@@ -73,8 +77,10 @@ TSR_INLINE vi encode(straight_color color) {
 }
 
 TSR_INLINE void resolve_directly(const tsr_tile_colors *colors, tsr_rect rect, int sample_count,
-                                 backdrop back, bool is_opaque, uint32_t *rows, size_t stride) {
+                                 backdrop back, bool is_opaque, tsr_tone_map tone_map, uint32_t *rows,
+                                 size_t stride) {
     back.is_opaque = is_opaque;
+    back.tone_map = tone_map;
     const vi background = encode(straighten(finish_sample((vrgba){0}, &back), is_opaque));
     const int across = (rect.width + STAMP_WIDTH - 1) / STAMP_WIDTH;
     for (int y = 0; y < rect.height; y += STAMP_HEIGHT, rows += STAMP_HEIGHT * stride) {
@@ -127,7 +133,8 @@ void tsr_resolve_tile(const tsr_tile_colors *colors, tsr_rect rect, const tsr_ou
     const float *color = output->background;
     const backdrop back = {{vf_splat(color[0]), vf_splat(color[1]), vf_splat(color[2])},
                            vf_splat(output->exposure),
-                           color[3] > 0};
+                           color[3] > 0,
+                           output->tone_map};
     const int factor = output->supersample;
     const size_t width = (size_t)output->width;
     uint32_t *corner = (uint32_t *)pixels + (size_t)(rect.y / factor) * width + rect.x / factor,
@@ -137,10 +144,12 @@ void tsr_resolve_tile(const tsr_tile_colors *colors, tsr_rect rect, const tsr_ou
     const size_t stride = fits_stamps ? width : TSR_TILE_SIZE;
     if (factor > 1)
         resolve_supersampled(colors, rect, output, &back, spare);
+    else if (back.tone_map != TSR_TONE_MAP_NONE)
+        resolve_directly(colors, rect, output->samples, back, back.is_opaque, back.tone_map, rows, stride);
     else if (back.is_opaque)
-        resolve_directly(colors, rect, output->samples, back, true, rows, stride);
+        resolve_directly(colors, rect, output->samples, back, true, TSR_TONE_MAP_NONE, rows, stride);
     else
-        resolve_directly(colors, rect, output->samples, back, false, rows, stride);
+        resolve_directly(colors, rect, output->samples, back, false, TSR_TONE_MAP_NONE, rows, stride);
     for (int y = 0; !fits_stamps && y < rect.height / factor; y++)
         memcpy(corner + (size_t)y * width, spare + y * TSR_TILE_SIZE,
                (size_t)(rect.width / factor) * sizeof *spare);
@@ -149,11 +158,16 @@ void tsr_resolve_tile(const tsr_tile_colors *colors, tsr_rect rect, const tsr_ou
 void tsr_store_hdr_tile(const tsr_tile_colors *colors, tsr_rect rect, int sample_count, float (*hdr)[4],
                         int width) {
     FOR_EACH_STAMP (x, y, rect) {
-        const vrgba color = resolve_stamp(colors, stamp_at(x, y), sample_count, NULL);
+        vrgba color = resolve_stamp(colors, stamp_at(x, y), sample_count, NULL);
+        /* An infinity would spread through whatever filters this. */
+        for (int c = 0; c < 3; c++)
+            color.channel[c] = vf_clamp(color.channel[c], -1e30f, 1e30f);
+        quad pixels[LANES];
+        vi_store_as_rows(pixels, (vi[]){(vi)color.channel[0], (vi)color.channel[1], (vi)color.channel[2],
+                                        (vi)color.channel[3]});
         for (int lane = 0; lane < LANES; lane++) {
             const ptrdiff_t pixel = frame_pixel(rect, width, stamp_at(x, y), lane);
-            for (int c = 0; pixel >= 0 && c < 4; c++)
-                hdr[pixel][c] = color.channel[c][lane];
+            if (pixel >= 0) memcpy(hdr[pixel], &pixels[lane], sizeof(quad));
         }
     }
 }

@@ -24,6 +24,7 @@ static tsr_bounds bounds_of(const tsr_draw_tree *tree, uint32_t index) {
 static bool build(tsr_draw_tree *tree, const uint32_t *members, tsr_bounds *bounds, float (*centers)[3]) {
     for (size_t i = 0; i < tree->count; i++) {
         bounds[i] = bounds_of(tree, members[i]);
+        tree->has_glass |= tsr_draw_is_glass(&tree->draws[members[i]]);
         tree->widest_stroke = TSR_MAX(tsr_draw_stroke_width(&tree->draws[members[i]]), tree->widest_stroke);
         for (int axis = 0; axis < 3; axis++)
             centers[i][axis] = 0.5f * (bounds[i].min[axis] + bounds[i].max[axis]);

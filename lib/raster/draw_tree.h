@@ -9,6 +9,7 @@
 typedef struct tsr_draw_tree {
     const tsr_draw *draws; /* the pose's; bvh.items holds indices into them, one to a leaf */
     size_t count;
+    bool has_glass;
     float widest_stroke;
     tsr_vec3 origin; /* the world position that the boxes are relative to */
     tsr_bvh bvh;

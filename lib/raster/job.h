@@ -15,9 +15,12 @@ typedef struct tsr_rect {
 typedef struct tsr_raster_job {
     tsr_view view;
     tsr_clip_space clip;
-    int samples;      /* 1, 2, 4, 8 or 16 */
-    float pixel_size; /* how many of the view's pixels make one of the output, along a side */
-    bool draws_all;   /* turns culling by bounds off, to show that it changes no pixel */
+    int samples;        /* 1, 2, 4, 8 or 16 */
+    float pixel_size;   /* how many of the view's pixels make one of the output, along a side */
+    int texture_probes; /* the most that an anisotropic look-up takes; 0 or 1 for one */
+    bool smooths_masks, smooths_highlights;
+    bool omits_glass;
+    bool draws_all; /* turns culling by bounds off, to show that it changes no pixel */
 } tsr_raster_job;
 
 #endif

@@ -79,8 +79,8 @@ typedef struct tsr_stamp_samples {
 
 typedef struct tsr_tile tsr_tile;
 
-/* Which pixels of a stamp a masked triangle keeps. */
-typedef vi tsr_mask_test(void *context, const tsr_tile *tile, tsr_tile_triangle triangle, int stamp);
+/* What share of the samples in each pixel of a stamp a masked triangle keeps. It need not be clamped. */
+typedef vf tsr_mask_test(void *context, const tsr_tile *tile, tsr_tile_triangle triangle, int stamp);
 
 struct tsr_tile {
     const tsr_raster_job *job;

@@ -151,6 +151,7 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
     const tsr_material *material = draw->material;
     const bool is_shadow = filter->mode == TSR_RASTER_SHADOW;
     if (draw == filter->omitted || (is_shadow && !tsr_draw_casts_shadow(draw))) return;
+    if (tile->job->omits_glass && tsr_draw_is_glass(draw)) return;
     tsr_drawing drawing = {
         .tile = tile,
         .fate = fate_for(filter->mode, material),

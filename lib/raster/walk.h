@@ -29,10 +29,15 @@ TSR_INLINE vi kept_by_mask(tsr_tile *tile, const tsr_walk *walk, int x, int y, m
     if (cache->stamp != stamp_at(x, y)) {
         cache->stamp = stamp_at(x, y);
         const vf pixels =
-            (vf)tile->mask_test(tile->mask_context, tile, tile->triangles.items[walk->id[0]], cache->stamp);
+            tile->mask_test(tile->mask_context, tile, tile->triangles.items[walk->id[0]], cache->stamp);
         vf spread[4] = {pixels, pixels, pixels, pixels};
         if (tile->samples_across == 4) vf_transpose_groups(spread, spread);
-        memcpy(cache->kept, spread, sizeof spread);
+        const vi sample =
+            (vi_lane_numbers() & (tile->samples_across - 1)) + walk->pass * tile->samples_across;
+        const vf threshold = (vf_from_int(sample) + 0.5f) * (1.0f / (float)tile->sample_count);
+        TSR_UNROLL
+        for (int i = 0; i < 4; i++)
+            cache->kept[i] = spread[i] >= threshold;
     }
     return cache->kept[(unsigned)x % STAMP_WIDTH];
 }

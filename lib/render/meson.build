@@ -1,4 +1,5 @@
 library_sources += files(
+  'backdrop.c',
   'blank.c',
   'data.c',
   'dependencies.c',

@@ -13,11 +13,13 @@
 
 /* Each buffer may be NULL. All but `pixels` have an item for each pixel of the view, row by row. */
 typedef struct tsr_target {
-    float *distances;           /* to a pixel's nearest sample along the view, in world units; or INFINITY */
-    const tsr_draw **draws;     /* what that sample sees, or NULL */
-    float (*hdr)[4];            /* linear and premultiplied, with no background and no limit */
+    float *distances;       /* to a pixel's nearest sample along the view, in world units; or INFINITY */
+    const tsr_draw **draws; /* what that sample sees, or NULL */
+    float (*hdr)[4];        /* linear and premultiplied, with no background and no limit */
+
     uint8_t *pixels;            /* as in a tsr_image of the output's size */
     tsr_shadow_map *shadow_map; /* aimed at the pass's view; excludes the others */
+    int hdr_stride;             /* items from one row of `hdr` to the next; 0 for the width */
 } tsr_target;
 
 typedef struct tsr_pass {

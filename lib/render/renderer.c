@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "render/backdrop.h"
 #include "render/shadow_fit.h"
 
 typedef struct tsr_shadow_source {
@@ -29,6 +30,7 @@ void tsr_renderer_free(tsr_renderer *renderer) {
     if (!renderer) return;
     for (size_t i = 0; i < renderer->light_count; i++)
         tsr_shadow_map_free(&renderer->shadow_maps[i]);
+    tsr_free(renderer->backdrop);
     tsr_free(renderer->shadow_maps);
     tsr_free(renderer->shadow_sources);
     tsr_view_lights_free(&renderer->lights);
@@ -105,6 +107,19 @@ static bool update_shadows(tsr_renderer *renderer, tsr_error *err) {
     return true;
 }
 
+static bool update_backdrop(tsr_renderer *renderer, const tsr_pass *pass, tsr_error *err) {
+    if (!renderer->solid.has_glass && !renderer->blended.has_glass) return true;
+    if (!tsr_draw_backdrop(&renderer->backdrop, pass, renderer->workers, renderer->threads, err))
+        return false;
+    const tsr_output *output = pass->output;
+    renderer->lights.backdrop = renderer->backdrop;
+    /* Exposure leaves the background alone, so it should where that shows through glass. */
+    for (int c = 0; c < 4; c++)
+        renderer->lights.background[c] =
+            output->background[c] / (c < 3 ? TSR_MAX(output->exposure, 1e-9f) : 1);
+    return true;
+}
+
 bool tsr_renderer_pose(tsr_renderer *renderer, int frame, tsr_error *err) {
     const tsr_scene *scene = renderer->scene;
     if (frame < 0 || frame >= scene->animation.frames)
@@ -126,7 +141,10 @@ bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass,
                        .lights = &renderer->lights,
                        .output = output};
     pass->raster.pixel_size = (float)output->supersample;
-    return true;
+    pass->raster.texture_probes = output->texture_probes;
+    pass->raster.smooths_masks = output->smooths_masks;
+    pass->raster.smooths_highlights = output->smooths_highlights;
+    return update_backdrop(renderer, pass, err);
 }
 
 bool tsr_render_frame(tsr_renderer *renderer, int frame, tsr_image *image, tsr_error *err) {

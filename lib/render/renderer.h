@@ -18,6 +18,7 @@ struct tsr_renderer {
     tsr_shadow_map *shadow_maps;              /* for each light of the pose */
     struct tsr_shadow_source *shadow_sources; /* what each map was drawn from */
     tsr_view_lights lights;
+    tsr_hdr_levels *backdrop; /* NULL until there is glass */
 };
 
 /* Brings the pose and the trees to this frame, which is enough for a pass without lights. */

@@ -46,8 +46,12 @@ static bool draw(workspace *work, const tsr_pass *pass, tsr_rect rect) {
     if (target->shadow_map) tsr_store_shadow_tile(&work->tile, target->shadow_map);
     if (target->distances || target->draws) tsr_tile_read_back(&work->tile, target->distances, target->draws);
     if (!target->hdr && !target->pixels) return true;
-    return tsr_shade_solids(&work->shader, &work->tile, &work->colors) &&
-           tsr_shade_layers(&work->shader, &work->tile, &work->colors);
+    if (!tsr_shade_solids(&work->shader, &work->tile, &work->colors) ||
+        !tsr_shade_layers(&work->shader, &work->tile, &work->colors))
+        return false;
+    if (pass->lights && pass->lights->environment.visible)
+        tsr_shade_sky(&work->tile, &pass->lights->environment, &work->colors);
+    return true;
 }
 
 static bool run_tile(void *memory, const tsr_pass *pass, tsr_rect rect) {
@@ -58,7 +62,9 @@ static bool run_tile(void *memory, const tsr_pass *pass, tsr_rect rect) {
         tsr_load_hdr_tile(&work->colors, rect, pass->hdr_source, width);
     else if (!draw(work, pass, rect))
         return false;
-    if (target->hdr) tsr_store_hdr_tile(&work->colors, rect, pass->raster.samples, target->hdr, width);
+    if (target->hdr)
+        tsr_store_hdr_tile(&work->colors, rect, pass->raster.samples, target->hdr,
+                           target->hdr_stride ? target->hdr_stride : width);
     if (target->pixels) tsr_resolve_tile(&work->colors, rect, pass->output, target->pixels);
     return true;
 }

@@ -120,7 +120,9 @@ static bool update_materials(tsr_material *posed, const tsr_scene *scene, double
         changed |= alpha_covers
                        ? !tsr_same_bits(&now, &posed[i], sizeof now)
                        : now.alpha_mode != posed[i].alpha_mode || now.double_sided != posed[i].double_sided ||
-                             now.line_width != posed[i].line_width || now.point_size != posed[i].point_size;
+                             now.line_width != posed[i].line_width || now.point_size != posed[i].point_size ||
+                             (now.transmission != posed[i].transmission ||
+                              (now.transmission > 0 && now.metallic != posed[i].metallic));
         memcpy(&posed[i], &now, sizeof now);
     }
     return changed;

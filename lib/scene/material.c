@@ -1,5 +1,7 @@
 #include "scene/material.h"
 
+#include <math.h>
+
 #define NO_MAP                                                                                               \
     {                                                                                                        \
         .uv_transform = { {1, 0, 0}, {0, 1, 0} }                                                             \
@@ -17,6 +19,14 @@ static const tsr_material FALLBACK = {
     .occlusion_strength = 1,
     .line_width = 1.5f,
     .point_size = 3,
+    .ior = 1.5f,
+    .specular_strength = 1,
+    .specular_color = {1, 1, 1},
+    .clearcoat_normal_scale = 1,
+    .attenuation_color = {1, 1, 1},
+    .attenuation_distance = INFINITY,
+    .iridescence_ior = 1.3f,
+    .iridescence_thickness = {100, 400},
     .maps = {[0 ... TSR_MAP_COUNT - 1] = NO_MAP},
     .uv_scale = {1, 1},
 };
@@ -35,6 +45,33 @@ void tsr_material_derive(tsr_material *material) {
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
         for (int axis = 0; axis < 2; axis++)
             material->maps[slot].uv_transform[axis][axis] = material->uv_scale[axis];
+}
+
+static bool has_own_specular(const tsr_material *material) {
+    const float *color = material->specular_color;
+    return material->ior != FALLBACK.ior || material->specular_strength != 1 || color[0] != 1 ||
+           color[1] != 1 || color[2] != 1 || material->maps[TSR_MAP_SPECULAR].texture ||
+           material->maps[TSR_MAP_SPECULAR_STRENGTH].texture;
+}
+
+unsigned tsr_material_features(const tsr_material *material) {
+    if (material->type != TSR_MATERIAL_PBR) return 0;
+    return (has_own_specular(material) ? TSR_HAS_OWN_SPECULAR : 0) |
+           (material->clearcoat > 0 ? TSR_HAS_CLEARCOAT : 0) |
+           (material->sheen[0] + material->sheen[1] + material->sheen[2] > 0 ? TSR_HAS_SHEEN : 0) |
+           (material->transmission > 0 ? TSR_HAS_TRANSMISSION : 0) |
+           (material->iridescence > 0 ? TSR_HAS_IRIDESCENCE : 0) |
+           (material->anisotropy > 0 ? TSR_HAS_ANISOTROPY : 0);
+}
+
+const tsr_map *tsr_material_tangent_map(const tsr_material *material) {
+    const tsr_map *maps = material->maps;
+    if (maps[TSR_MAP_NORMAL].texture) return &maps[TSR_MAP_NORMAL];
+    if (maps[TSR_MAP_CLEARCOAT_NORMAL].texture) return &maps[TSR_MAP_CLEARCOAT_NORMAL];
+    /* Keyframes may raise the anisotropy later. */
+    return material->type == TSR_MATERIAL_PBR && (material->anisotropy > 0 || material->tracks)
+               ? &maps[TSR_MAP_ANISOTROPY]
+               : NULL;
 }
 
 const tsr_material *tsr_material_fallback(void) {

@@ -10,19 +10,33 @@ typedef enum tsr_alpha_mode { TSR_ALPHA_OPAQUE, TSR_ALPHA_MASK, TSR_ALPHA_BLEND 
 
 /* Each map multiplies the material's value, with glTF's choice of channels where it has one. */
 typedef enum tsr_map_slot {
-    TSR_MAP_COLOR,           /* colour: RGB, and opacity in A */
-    TSR_MAP_METAL_ROUGHNESS, /* data: roughness in G, metallic in B */
-    TSR_MAP_NORMAL,          /* data: tangent space, +Y toward the top of the image */
-    TSR_MAP_OCCLUSION,       /* data: R */
-    TSR_MAP_EMISSIVE,        /* colour: RGB */
-    TSR_MAP_SPECULAR,        /* colour: RGB, for phong */
-    TSR_MAP_OPACITY,         /* data: R */
+    TSR_MAP_COLOR,                 /* colour: RGB, and opacity in A */
+    TSR_MAP_METAL_ROUGHNESS,       /* data: roughness in G, metallic in B */
+    TSR_MAP_NORMAL,                /* data: tangent space, +Y toward the top of the image */
+    TSR_MAP_OCCLUSION,             /* data: R */
+    TSR_MAP_EMISSIVE,              /* colour: RGB */
+    TSR_MAP_SPECULAR,              /* colour: RGB, for `specular` or `specular_color` */
+    TSR_MAP_OPACITY,               /* data: R */
+    TSR_MAP_SPECULAR_STRENGTH,     /* data: A */
+    TSR_MAP_CLEARCOAT,             /* data: R */
+    TSR_MAP_CLEARCOAT_ROUGHNESS,   /* data: G */
+    TSR_MAP_CLEARCOAT_NORMAL,      /* data, as TSR_MAP_NORMAL */
+    TSR_MAP_SHEEN,                 /* colour: RGB */
+    TSR_MAP_SHEEN_ROUGHNESS,       /* data: A */
+    TSR_MAP_TRANSMISSION,          /* data: R */
+    TSR_MAP_THICKNESS,             /* data: G */
+    TSR_MAP_IRIDESCENCE,           /* data: R */
+    TSR_MAP_IRIDESCENCE_THICKNESS, /* data: G goes from the least to the greatest */
+    TSR_MAP_ANISOTROPY,            /* data: the direction in R and G, and the strength in B */
     TSR_MAP_COUNT,
 } tsr_map_slot;
 
 static inline bool tsr_map_is_color(tsr_map_slot slot) {
-    return slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE || slot == TSR_MAP_SPECULAR;
+    return slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE || slot == TSR_MAP_SPECULAR ||
+           slot == TSR_MAP_SHEEN;
 }
+
+enum { TSR_LARGEST_IOR = 1000, TSR_THICKEST_FILM = 100000 };
 
 typedef struct tsr_map {
     tsr_texture *texture; /* NULL for none */
@@ -43,6 +57,15 @@ typedef struct tsr_material {
     float specular[3], shininess;
     float normal_scale, occlusion_strength;
     float line_width, point_size; /* in pixels of the output */
+    /* The finish of a pbr material, as in glTF's extensions. */
+    float ior, specular_strength, specular_color[3];
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    float sheen[3], sheen_roughness;
+    float transmission, thickness;                                /* the second in the mesh's own units */
+    float attenuation_color[3], attenuation_distance;             /* in world units; may be INFINITY */
+    float iridescence, iridescence_ior, iridescence_thickness[2]; /* in nanometres */
+    float anisotropy, anisotropy_angle;                           /* in degrees from the tangent */
+
     tsr_map maps[TSR_MAP_COUNT];
 
     /* A scene file's. They count only through tsr_material_derive(). */
@@ -52,6 +75,25 @@ typedef struct tsr_material {
     const tsr_track *tracks;
     size_t posed_index; /* with tracks: its number among the scene's materials that have them */
 } tsr_material;
+
+enum {
+    TSR_HAS_OWN_SPECULAR = 1,
+    TSR_HAS_CLEARCOAT = 2,
+    TSR_HAS_SHEEN = 4,
+    TSR_HAS_TRANSMISSION = 8,
+    TSR_HAS_IRIDESCENCE = 16,
+    TSR_HAS_ANISOTROPY = 32,
+};
+
+/* Those of its finish; 0 for plain metallic-roughness, and for the other types. */
+unsigned tsr_material_features(const tsr_material *material);
+
+/* The map whose coordinates its tangents follow, which may have no texture; NULL if it needs none. */
+const tsr_map *tsr_material_tangent_map(const tsr_material *material);
+
+static inline bool tsr_material_is_glass(const tsr_material *material) {
+    return material->transmission > 0 && material->type == TSR_MATERIAL_PBR;
+}
 
 /* A scene file's defaults: white, pbr, double-sided, with identity UV transforms. */
 tsr_material tsr_material_defaults(void);

@@ -3,17 +3,9 @@
 #include "base/maths.h"
 #include "geometry/clusters.h"
 
-/* In the camera's space: a key light from the upper left, a fill from the right and a rim from behind. */
-static const struct {
-    tsr_light_type type;
-    float intensity;
-    tsr_vec3 direction;
-} STUDIO[] = {
-    {TSR_LIGHT_AMBIENT, 0.15f, {{0, -1, 0}}},
-    {TSR_LIGHT_DIRECTIONAL, 0.82f, {{0.55, -0.68, -0.6}}},
-    {TSR_LIGHT_DIRECTIONAL, 0.12f, {{-0.75, 0.25, -0.6}}},
-    {TSR_LIGHT_DIRECTIONAL, 0.2f, {{-0.7, -0.35, 0.6}}},
-};
+/* In the camera's space, from the upper left, where the studio has its largest soft box. */
+static const tsr_vec3 KEY_DIRECTION = {{0.55, -0.68, -0.6}};
+static const float KEY_INTENSITY = 0.48f;
 
 tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame) {
     const bool circles = tsr_camera_circles(animation);
@@ -89,19 +81,25 @@ static bool place_lights(tsr_pose *pose, const tsr_scene *scene, double frame, t
         const tsr_affine space = light.node == TSR_NONE ? pose->surroundings : space_of(pose, light.node);
         if (!add_light(pose, light, &space)) return tsr_fail_memory(err);
     }
-    for (size_t i = 0; scene->studio_lights && i < TSR_COUNT_OF(STUDIO); i++) {
-        tsr_light light = tsr_light_defaults();
-        light.type = STUDIO[i].type;
-        light.intensity = STUDIO[i].intensity;
-        light.direction = STUDIO[i].direction;
-        if (!add_light(pose, light, &pose->eye)) return tsr_fail_memory(err);
-    }
-    return true;
+    if (!scene->studio_lights) return true;
+    tsr_light key = tsr_light_defaults();
+    key.name = "studio";
+    key.type = TSR_LIGHT_DIRECTIONAL;
+    key.intensity = KEY_INTENSITY * scene->environment.intensity;
+    key.direction = KEY_DIRECTION;
+    return add_light(pose, key, &pose->environment_axes) || tsr_fail_memory(err);
+}
+
+static void place_environment(tsr_pose *pose, const tsr_environment *environment) {
+    const tsr_affine turn = tsr_affine_from_angles(tsr_v3(0, environment->rotation, 0));
+    pose->environment = *environment;
+    pose->environment_axes = tsr_affine_multiply(environment->name ? &pose->surroundings : &pose->eye, &turn);
 }
 
 bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
-    return tsr_pose_draws(pose, scene, frame, err) && place_camera(pose, scene, frame, err) &&
-           place_lights(pose, scene, frame, err);
+    if (!tsr_pose_draws(pose, scene, frame, err) || !place_camera(pose, scene, frame, err)) return false;
+    place_environment(pose, &scene->environment);
+    return place_lights(pose, scene, frame, err);
 }
 
 bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box) {

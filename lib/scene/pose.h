@@ -38,6 +38,9 @@ typedef struct tsr_pose {
     /* Turns the lights that are on no node. To spin the subject, they circle it with the camera. */
     tsr_affine surroundings;
 
+    tsr_environment environment;
+    tsr_affine environment_axes; /* in world space */
+
     int threads;           /* that posing may use, set by the owner; 0 counts as 1 */
     bool is_only_measured; /* set by the owner at the start: bent meshes get no normals or tangents */
     tsr_places places;
@@ -53,8 +56,11 @@ bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_er
 void tsr_pose_free(tsr_pose *pose);
 
 static inline bool tsr_draw_casts_shadow(const tsr_draw *draw) {
+    const tsr_material *material = draw->material;
+    const bool is_clear = tsr_material_is_glass(material) && material->transmission >= 0.5f &&
+                          material->metallic < 0.5f && !material->maps[TSR_MAP_TRANSMISSION].texture;
     return draw->geometry->type == TSR_TRIANGLES &&
-           (draw->material->alpha_mode != TSR_ALPHA_BLEND || draw->material->blended_shadow);
+           ((material->alpha_mode != TSR_ALPHA_BLEND && !is_clear) || material->blended_shadow);
 }
 
 /* The width of its lines or points in pixels of the output, or 0 for triangles. */
@@ -69,6 +75,10 @@ static inline float tsr_draw_stroke_width(const tsr_draw *draw) {
 static inline bool tsr_draw_is_unlit(const tsr_draw *draw) {
     return draw->material->type == TSR_MATERIAL_UNLIT ||
            (draw->geometry->type != TSR_TRIANGLES && !draw->geometry->normals);
+}
+
+static inline bool tsr_draw_is_glass(const tsr_draw *draw) {
+    return tsr_material_is_glass(draw->material) && !tsr_draw_is_unlit(draw);
 }
 
 /* Strictly inside, so never in an empty or flat box. */

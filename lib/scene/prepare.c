@@ -4,7 +4,9 @@
 #include "geometry/point_normals.h"
 #include "geometry/tangents.h"
 #include "image/decode.h"
+#include "image/decode_hdr.h"
 #include "image/mipmap.h"
+#include "image/panorama.h"
 #include "scene/framing.h"
 #include "scene/missing.h"
 #include "scene/pose.h"
@@ -47,9 +49,9 @@ static bool is_bare_cloud(const tsr_part *part) {
 static bool add_geometry_job(job_list *jobs, const tsr_part *part, const tsr_material *material) {
     tsr_geometry *geometry = part->geometry;
     if (geometry->clusters || !geometry->primitive_count) return true;
-    const tsr_map *map = &material->maps[TSR_MAP_NORMAL];
+    const tsr_map *map = tsr_material_tangent_map(material);
     const bool needs_tangents =
-        geometry->type == TSR_TRIANGLES && map->texture && !geometry->tangents && geometry->uvs[map->uv_set];
+        geometry->type == TSR_TRIANGLES && map && !geometry->tangents && geometry->uvs[map->uv_set];
     return TSR_LIST_PUSH(jobs,
                          (job){NULL, geometry, needs_tangents ? map->uv_set : NO_TANGENTS, jobs->count,
                                (size_t)geometry->primitive_count * BYTES_PER_TRIANGLE, is_bare_cloud(part)});
@@ -165,7 +167,20 @@ static bool measure_first_frame(tsr_scene *scene, int threads, tsr_error *err) {
     return ok;
 }
 
+static bool prepare_environment(tsr_scene *scene, int threads, tsr_error *err) {
+    tsr_environment *environment = &scene->environment;
+    if (!environment->name || environment->panorama) return true;
+    environment->panorama = scene->own_panorama = tsr_decode_hdr(environment->file, err);
+    if (!scene->own_panorama) return tsr_fail_in(err, "%s", environment->name);
+    bool ok = false;
+#pragma omp parallel num_threads(threads)
+#pragma omp single
+    ok = tsr_panorama_blur(scene->own_panorama);
+    return ok || tsr_fail_memory(err);
+}
+
 bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
+    if (!prepare_environment(scene, threads, err)) return false;
     job_list jobs = {0};
     bool ok = add_jobs(&jobs, &scene->graph);
     merge_jobs(&jobs);

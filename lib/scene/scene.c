@@ -8,7 +8,8 @@ tsr_output tsr_output_defaults(void) {
                         .samples = 4,
                         .supersample = 1,
                         .background = {0, 0, 0, 1},
-                        .exposure = 1};
+                        .exposure = 1,
+                        .texture_probes = 1};
 }
 
 tsr_animation tsr_animation_defaults(void) {
@@ -40,10 +41,12 @@ void tsr_scene_free(tsr_scene *scene) {
     if (!scene) return;
     for (size_t i = 0; i < scene->prepared.count; i++) {
         tsr_free(scene->prepared.items[i].mipmap);
+
         tsr_clusters_free(scene->prepared.items[i].clusters);
         tsr_arena_free(&scene->prepared.items[i].arena);
     }
     tsr_free(scene->prepared.items);
+    tsr_free(scene->own_panorama);
     tsr_image_free(&scene->mask);
     for (size_t i = 0; i < scene->models.count; i++)
         if (!scene->models.items[i]->is_lent) tsr_model_free(scene->models.items[i]);

@@ -19,13 +19,28 @@ typedef struct tsr_model {
     bool is_lent; /* to scenes that do not own it */
 } tsr_model;
 
+typedef enum tsr_tone_map { TSR_TONE_MAP_NONE, TSR_TONE_MAP_NEUTRAL, TSR_TONE_MAP_ACES } tsr_tone_map;
+
 typedef struct tsr_output {
     int width, height;
     int samples;         /* 1, 2, 4, 8 or 16 */
     int supersample;     /* shaded points along each side of a pixel */
     float background[4]; /* linear, with alpha 1; all 0 when transparent */
     float exposure;
+    tsr_tone_map tone_map;
+    int texture_probes; /* of anisotropic filtering: a power of two */
+    bool smooths_masks, smooths_highlights;
 } tsr_output;
+
+typedef struct tsr_environment {
+    const struct tsr_hdr_levels *panorama; /* NULL for none, and for a file until the scene is prepared */
+    const char *name;                      /* of the file, or NULL */
+    tsr_bytes file;                        /* still encoded */
+    float intensity;
+    double rotation; /* degrees about +Y */
+    bool visible;
+    float blur; /* of the background, as a roughness */
+} tsr_environment;
 
 typedef struct tsr_turntable {
     double degrees;     /* over all the frames; 0 for no turntable */
@@ -71,8 +86,9 @@ struct tsr_scene {
     tsr_warnings warnings;        /* with those of its models */
     bool allows_missing;          /* textures */
     tsr_graph graph;
-    int camera;         /* index into graph.cameras, or TSR_NONE for automatic framing */
-    bool studio_lights; /* adds the default lights, which move with the camera */
+    int camera;                  /* index into graph.cameras, or TSR_NONE for automatic framing */
+    bool studio_lights;          /* adds the studio's key light, which moves with the camera */
+    tsr_environment environment; /* the studio moves with the camera too */
     tsr_output output;
     tsr_animation animation;
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
@@ -82,6 +98,7 @@ struct tsr_scene {
     tsr_camera view;   /* the chosen camera, with automatic framing worked out when prepared */
     tsr_box first_box; /* around frame 0, if the view is aimed by angles and meshes move */
     TSR_LIST(tsr_prepared) prepared;
+    struct tsr_hdr_levels *own_panorama; /* the environment's, unless that is built in */
 };
 
 /* A scene file's defaults. */

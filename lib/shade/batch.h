@@ -19,12 +19,13 @@ enum {
     NEEDS_NORMAL = NEEDS_COLOR << 1,
     NEEDS_TANGENT = NEEDS_COLOR << 2,
     NEEDS_BULGE = NEEDS_COLOR << 3,
+    NEEDS_VARIANCE = NEEDS_COLOR << 4,
 };
 
 /* A draw's matrices into view space, by columns. */
 typedef struct tsr_draw_space {
-    quad points[4], normals[3];
-    float handedness; /* -1 if it mirrors, else 1; 0 until worked out */
+    quad points[4], normals[3]; /* the last element of the translation is the mean scale */
+    float handedness;           /* -1 if it mirrors, else 1; 0 until worked out */
 } tsr_draw_space;
 
 typedef struct tsr_shown_triangle {
@@ -37,7 +38,7 @@ typedef struct tsr_shown_triangle {
  * first corner, and its changes to the other two. */
 typedef struct tsr_triangle_rows {
     quad weights[3]; /* planes over the screen: two corners' weights, and what both are divided by */
-    quad position[3], normal[3], tangent[3], color[3];
+    quad position[3], normal[3], tangent[3], color[3]; /* fourth come `scale`, `variance` and the sign */
     quad uv[TSR_UV_SETS][2]; /* u, then v; each with its value and its two changes */
     quad face_normal;
     quad bulge; /* for each edge, how far the smooth surface rises above it */
@@ -64,34 +65,56 @@ typedef struct tsr_fragments {
     tsr_uv uv[TSR_UV_SETS];
     tsr_taps taps;
     vf3 position, face_normal;
+    vf scale;                         /* view units for each of the mesh's own */
     vf rise;                          /* of the smooth surface above the triangle */
     vf visibility[EARLY_SHADOWS + 1]; /* of those lights, and of any other that is in hand */
     vf3 base;
     vf alpha;
     vf3 tinted_light, added_light; /* the radiance is base * tinted_light + added_light */
 
+    vf occlusion; /* the share of light from the surroundings that arrives */
+
     /* The rest is set only in the vectors that are lit. */
     vf3 normal, to_eye, tangent;
     vf3 specular; /* from its map, if there is one */
     vf bitangent_sign, metallic, roughness;
+    vf variance;                         /* of the normal across the pixel, in the units of `alpha_squared` */
     vf alpha_squared, NoV, view_masking; /* the parts of the BRDF that no light changes */
+    vf padding;
 } tsr_fragments;
 
 _Static_assert(sizeof(tsr_fragments) / sizeof(vf) % 2 == 1,
                "pad to an odd count of vectors, or one field of every vector falls in a few cache sets");
 
-typedef enum reflection { MATTE, PHONG, METALLIC_ROUGHNESS } reflection;
+/* See finish.h. */
+typedef struct tsr_finish {
+    vf3 f0; /* the dielectric's reflectance, head on and at the edge */
+    vf f90;
+    vf coat, coat_roughness, coat_share;
+    vf3 coat_normal;
+    vf3 sheen;
+    vf sheen_roughness, under_sheen;
+    vf film, film_thickness;
+    vf3 film_on_dielectric, film_on_metal;
+    vf stretch;
+    vf3 along, across; /* the grain */
+    vf transmission, thickness, opacity;
+} tsr_finish;
+
+typedef enum reflection { MATTE, PHONG, METALLIC_ROUGHNESS, FINISH } reflection;
 
 typedef struct tsr_batch {
     const tsr_tile *tile;
     const tsr_material *material;
     unsigned needs;
     bool is_unlit;
+    unsigned features;   /* of the material's finish */
     reflection model;    /* set if any vector is lit */
     bool is_flat;        /* all of one triangle, with one normal */
+    bool has_one_normal; /* flat, and with no map that bends it */
     bool has_even_light; /* the first vector's `tinted_light` and `added_light` serve all, and it alone is lit
                           */
-    bool has_weights, has_positions, has_face_normals;
+    bool has_probes, has_weights, has_positions, has_face_normals;
     unsigned located_slots; /* a bit for each map that the taps serve */
     const tsr_material *sharing_material;
     unsigned sharing_slots[TSR_MAP_COUNT]; /* which of that material's maps share each one's taps, or 0 if
@@ -103,6 +126,11 @@ typedef struct tsr_batch {
     _Alignas(vi) int32_t slots[BATCH_SIZE];  /* where in `triangles` */
     tsr_fragments fragments[BATCH_VECTORS];
     tsr_triangle_rows triangles[BATCH_SIZE];
+    tsr_finish finishes[BATCH_VECTORS];
+
+    /* With anisotropic filtering, a look-up is the mean of these. */
+    int probe_counts[BATCH_VECTORS];
+    tsr_taps probes[BATCH_VECTORS][TSR_MAX_TEXTURE_PROBES];
 } tsr_batch;
 
 enum { PLACE_BITS = 12 };
@@ -123,6 +151,11 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_shade_surface TSR_KERNEL(tsr_shade_surface)
 #define tsr_shade_as_normals TSR_KERNEL(tsr_shade_as_normals)
 #define tsr_shade_lights TSR_KERNEL(tsr_shade_lights)
+#define tsr_open_map TSR_KERNEL(tsr_open_map)
+#define tsr_map_normals TSR_KERNEL(tsr_map_normals)
+#define tsr_look_up_irradiance TSR_KERNEL(tsr_look_up_irradiance)
+#define tsr_add_environment TSR_KERNEL(tsr_add_environment)
+#define tsr_texels_per_pixel TSR_KERNEL(tsr_texels_per_pixel)
 #define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
 #define tsr_look_up_shadow TSR_KERNEL(tsr_look_up_shadow)
 
@@ -152,10 +185,26 @@ void tsr_interpolate_face_normal(tsr_batch *batch);
 void tsr_face_the_eye(tsr_batch *batch);
 /* Starts fetching a map's texels for these vectors, so that they arrive while other stages run. */
 void tsr_prefetch_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors);
+/* The slot's mipmap with the batch's taps set for it, or NULL. */
+const struct tsr_mipmap *tsr_open_map(tsr_batch *batch, tsr_map_slot slot);
+/* Gives each lit vector's normal as a map bends it, of any length. False if the slot has no map. */
+bool tsr_map_normals(tsr_batch *batch, tsr_map_slot slot, float scale, vf3 *normals);
+/* What a matte white surface shows of the environment, for the first `count` vectors. */
+void tsr_look_up_irradiance(const tsr_batch *batch, const tsr_view_lights *lights, size_t count,
+                            vf3 *irradiance);
+void tsr_add_environment(tsr_batch *batch, const tsr_view_lights *lights);
+/* How many texels of a map one pixel of the first vector crosses. */
+vf tsr_texels_per_pixel(const tsr_batch *batch, const tsr_map *map);
 /* Sets `taps`. */
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
 /* Sets visibility[index]. True if it is known to be the same for all fragments. */
 bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index);
+
+/* Tells the compiler what it cannot see: a loop over a batch runs at least once. */
+TSR_INLINE size_t never_none(size_t count) {
+    if (count == 0) __builtin_unreachable();
+    return count;
+}
 
 TSR_INLINE uint64_t all_vectors(const tsr_batch *batch) {
     return ((uint64_t)1 << batch->vector_count) - 1;
@@ -168,6 +217,13 @@ TSR_INLINE vf3 to_eye_from(const tsr_tile *tile, vf x, vf y) {
     return vf3_unit((vf3){((float)(view->center[0] - tile->rect.x) - x) * (float)(1 / view->zoom[0]),
                           (y + (float)(tile->rect.y - view->center[1])) * (float)(1 / view->zoom[1]),
                           vf_splat(1)});
+}
+
+TSR_INLINE vf3 from_tangent_space(const tsr_fragments *f, vf3 v) {
+    const vf3 sideways = vf3_add(vf3_scale(f->tangent, v.x),
+                                 vf3_scale(vf3_cross(f->normal, f->tangent), v.y * f->bitangent_sign));
+    return vf3_add(vf3_scale(sideways, vf_inverse_root(vf3_dot(f->tangent, f->tangent))),
+                   vf3_scale(f->normal, v.z));
 }
 
 /* Of a flat batch. */

@@ -2,11 +2,16 @@
 #ifndef TSR_SHADE_COLORS_H
 #define TSR_SHADE_COLORS_H
 
+#include "base/lane_maths.h"
 #include "raster/tile.h"
 
 typedef struct vrgba {
     vf channel[4];
 } vrgba;
+
+TSR_INLINE vf3 rgb_of(const vrgba *color) {
+    return (vf3){color->channel[0], color->channel[1], color->channel[2]};
+}
 
 typedef enum tsr_stamp_state {
     STAMP_EMPTY,   /* all zero; nothing is stored */

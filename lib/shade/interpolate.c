@@ -136,12 +136,14 @@ void tsr_begin_batch(tsr_batch *batch) {
     batch->located_slots = 0;
     batch->has_weights = batch->has_positions = batch->has_face_normals = batch->has_even_light = false;
     batch->is_flat = is_flat(batch);
+    batch->has_one_normal = batch->is_flat && !(batch->needs & NEEDS_TANGENT);
     if (batch->needs & (NEEDS_NORMAL - 1)) tsr_weigh_corners(batch);
 }
 
 TSR_INLINE void interpolate_position(tsr_batch *batch, sharing mode) {
     for (size_t i = 0, count = batch->vector_count; i < count; i++)
-        batch->fragments[i].position = blend_rows(batch, mode, i, batch->triangles->position, NULL);
+        batch->fragments[i].position =
+            blend_rows(batch, mode, i, batch->triangles->position, &batch->fragments[i].scale);
 }
 
 void tsr_interpolate_position(tsr_batch *batch) {
@@ -171,12 +173,15 @@ void tsr_interpolate_face_normal(tsr_batch *batch) {
 TSR_INLINE void interpolate_normal(tsr_batch *batch, sharing mode) {
     if (mode == ONE_PER_VECTOR && batch->is_flat) {
         const vf3 normal = flat_normal(batch);
-        FOR_EACH_LIT (i, batch)
+        FOR_EACH_LIT (i, batch) {
             batch->fragments[i].normal = normal;
+            batch->fragments[i].variance = vf_splat(0);
+        }
     } else {
         tsr_weigh_corners(batch);
         FOR_EACH_LIT (i, batch)
-            batch->fragments[i].normal = blend_rows(batch, mode, i, batch->triangles->normal, NULL);
+            batch->fragments[i].normal =
+                blend_rows(batch, mode, i, batch->triangles->normal, &batch->fragments[i].variance);
         FOR_EACH_LIT (i, batch)
             batch->fragments[i].normal = vf3_unit(batch->fragments[i].normal);
     }

@@ -2,6 +2,8 @@
 #include "shade/batch.h"
 
 #include "base/maths.h"
+#include "shade/finish.h"
+#include "shade/microfacets.h"
 
 /* A Phong highlight fainter than 2^this is none, so that most vectors can skip it. */
 static const float FAINTEST_HIGHLIGHT = -20;
@@ -19,6 +21,7 @@ typedef struct highlight {
 typedef struct incidence {
     vf NoL, LoV; /* N.L is at least 0 */
     vf strength;
+    vf3 L; /* for a finish */
 } incidence;
 
 TSR_INLINE incidence incidence_of(const tsr_view_light *light, const tsr_fragments *f, reflection model,
@@ -39,6 +42,7 @@ TSR_INLINE incidence incidence_of(const tsr_view_light *light, const tsr_fragmen
         in.strength *= ramp * ramp;
     }
     in.NoL = vf_at_least(vf3_dot(f->normal, to_light) * per_length, 0);
+    if (model == FINISH) in.L = vf3_scale(to_light, per_length);
     if (model != MATTE) in.LoV = vf3_dot(to_light, f->to_eye) * per_length;
     return in;
 }
@@ -52,21 +56,23 @@ TSR_INLINE response reflect_phong(const tsr_fragments *f, const incidence *in, h
     return (response){in->NoL, vf_where(shines, power)};
 }
 
-/* Pi times the BRDF of glTF 2.0, appendix B, times N.L. The half vector H is never formed:
- * |L + V|^2 is 2 + 2 L.V, and both N.H and V.H follow from it. */
+/* Pi times the BRDF, times N.L. */
 TSR_INLINE response reflect_metallic_roughness(const tsr_fragments *f, const incidence *in) {
-    const vf NoL = in->NoL, NoV = f->NoV, a2 = f->alpha_squared;
-    const vf length_squared = vf_at_least(2 + 2 * in->LoV, 1e-6f);
-    const vf N_sum = vf_at_least(NoL + NoV, 0), N_sum_squared = vf_min(N_sum * N_sum, length_squared);
-    const vf d = (length_squared - N_sum_squared) + a2 * N_sum_squared;
-    const vf masking = (NoL + vf_sqrt(a2 + (1 - a2) * (NoL * NoL))) * f->view_masking;
-    const vf specular = a2 * (length_squared * length_squared) / (d * d * masking);
-    const vf grazing = 1 - 0.5f * vf_sqrt(length_squared), squared = grazing * grazing,
-             schlick = squared * squared * grazing;
+    const vf NoL = in->NoL, length_squared = sum_length_squared(in->LoV);
+    const vf specular = ggx_lobe(NoL, f->NoV, length_squared, f->alpha_squared, f->view_masking);
+    const vf schlick = edge_share(0.5f * vf_sqrt(length_squared));
     const vf dielectric = 1 - f->metallic, fresnel = dielectric * (0.04f + 0.96f * schlick),
              edge = f->metallic * schlick;
     return (response){((dielectric - fresnel) + specular * (f->metallic - edge)) * NoL,
                       specular * (fresnel + edge) * NoL};
+}
+
+static void add_finish(tsr_batch *batch, size_t vector, const incidence *in, vf3 color) {
+    const vf3 light = vf3_scale(vf3_multiply(tsr_reflect_finish(batch, vector, &in->L), color), in->strength);
+    const vi is_lit = in->strength > 0;
+    vf3 *added = &batch->fragments[vector].added_light;
+    *added = vf3_add(*added,
+                     (vf3){vf_where(is_lit, light.x), vf_where(is_lit, light.y), vf_where(is_lit, light.z)});
 }
 
 TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, highlight gloss,
@@ -87,8 +93,12 @@ TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, 
             f->tinted_light = vf3_add(f->tinted_light, vf3_scale(color, in.strength * in.NoL));
             continue;
         }
+        if (model == FINISH) {
+            if (vi_any(in.strength > 0)) add_finish(batch, i, &in, color);
+            continue;
+        }
         in.strength = vf_where(in.NoL > 0, in.strength);
-        incidences[i] = in;
+        incidences[i].NoL = in.NoL, incidences[i].LoV = in.LoV, incidences[i].strength = in.strength;
         reached |= (uint64_t)vi_any(in.strength > 0) << i;
     }
     FOR_EACH_BIT (i, reached) {
@@ -118,9 +128,9 @@ TSR_INLINE void add_light_of_any_type(tsr_batch *batch, const tsr_view_light *li
 static void prepare_microfacets(tsr_batch *batch) {
     FOR_EACH_LIT (i, batch) {
         tsr_fragments *f = &batch->fragments[i];
-        const vf alpha = f->roughness * f->roughness, a2 = alpha * alpha, NoV = f->NoV;
-        f->alpha_squared = a2;
-        f->view_masking = vf_abs(NoV) + vf_sqrt(a2 + (1 - a2) * (NoV * NoV));
+        const vf alpha = f->roughness * f->roughness;
+        f->alpha_squared = alpha * alpha;
+        f->view_masking = ggx_masking(f->NoV, f->alpha_squared);
     }
 }
 
@@ -170,21 +180,24 @@ static bool may_shine(const tsr_batch *batch, const tsr_view_lights *lights) {
     return false;
 }
 
-static reflection reflection_of(const tsr_batch *batch, const tsr_view_lights *lights, bool has_one_normal) {
+static reflection reflection_of(const tsr_batch *batch, const tsr_view_lights *lights) {
     const tsr_material *material = batch->material;
-    if (material->type == TSR_MATERIAL_PBR) return METALLIC_ROUGHNESS;
+    if (material->type == TSR_MATERIAL_PBR) return batch->features ? FINISH : METALLIC_ROUGHNESS;
     if (material->specular[0] <= 0 && material->specular[1] <= 0 && material->specular[2] <= 0) return MATTE;
-    return has_one_normal && !lights->has_positions && !may_shine(batch, lights) ? MATTE : PHONG;
+    return batch->has_one_normal && !lights->has_positions && !lights->environment.panorama &&
+                   !may_shine(batch, lights)
+               ? MATTE
+               : PHONG;
 }
 
 /* Returns whether each of the lights is equally visible to all fragments. */
-static bool look_up_early_shadows(tsr_batch *batch, const tsr_view_lights *lights, bool has_one_normal) {
+static bool look_up_early_shadows(tsr_batch *batch, const tsr_view_lights *lights) {
     bool is_even = lights->shadow_count <= EARLY_SHADOWS;
     int remaining = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
     for (const tsr_view_light *light = lights->direct.items; remaining; light++) {
         if (!light->shadow.map) continue;
         remaining--;
-        if (has_one_normal && light->type == TSR_LIGHT_DIRECTIONAL &&
+        if (batch->has_one_normal && light->type == TSR_LIGHT_DIRECTIONAL &&
             vf3_dot(flat_normal(batch), vf3_splat(light->toward))[0] <= 0) {
             FOR_EACH_FRAGMENTS (f, batch)
                 f->visibility[light->shadow.number] = vf_splat(0);
@@ -197,7 +210,8 @@ static bool look_up_early_shadows(tsr_batch *batch, const tsr_view_lights *light
 
 static uint64_t vectors_in_light(const tsr_batch *batch, const tsr_view_lights *lights) {
     const int early = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
-    if (lights->direct.count > (size_t)early) return all_vectors(batch);
+    if (lights->direct.count > (size_t)early || lights->environment.panorama || batch->features)
+        return all_vectors(batch);
     uint64_t lit = 0;
     for (int shadow = 0; shadow < early; shadow++)
         for (size_t i = 0; i < batch->vector_count; i++)
@@ -210,12 +224,12 @@ void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
     batch->has_even_light = true;
     if (batch->is_unlit) return;
     const tsr_map *maps = batch->material->maps;
-    const bool has_one_normal = batch->is_flat && !maps[TSR_MAP_NORMAL].texture;
-    const bool has_even_shadows = look_up_early_shadows(batch, lights, has_one_normal);
+
+    const bool has_even_shadows = look_up_early_shadows(batch, lights);
     batch->lit_vectors = vectors_in_light(batch, lights);
-    if (batch->lit_vectors) batch->model = reflection_of(batch, lights, has_one_normal);
+    if (batch->lit_vectors) batch->model = reflection_of(batch, lights);
     batch->has_even_light = !maps[TSR_MAP_OCCLUSION].texture && !maps[TSR_MAP_EMISSIVE].texture &&
-                            (!batch->lit_vectors || (has_one_normal && has_even_shadows &&
+                            (!batch->lit_vectors || (batch->has_one_normal && has_even_shadows &&
                                                      batch->model == MATTE && !lights->has_positions));
     if (batch->has_even_light) batch->lit_vectors &= 1;
 }
@@ -226,7 +240,11 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
     const highlight gloss = model == PHONG ? highlight_of(batch->material) : (highlight){0};
     if (lights->has_positions) tsr_interpolate_position(batch);
     if (model != MATTE) tsr_face_the_eye(batch);
-    if (model == METALLIC_ROUGHNESS) prepare_microfacets(batch);
+    if (model >= METALLIC_ROUGHNESS && lights->direct.count) prepare_microfacets(batch);
+    if (model == FINISH)
+        tsr_surround_finish(batch, lights);
+    else if (lights->environment.panorama)
+        tsr_add_environment(batch, lights);
     const batch_bounds bounds = lights->has_ranges ? bounds_of(batch) : (batch_bounds){0};
     for (const tsr_view_light *light = lights->direct.items;
          light < lights->direct.items + lights->direct.count; light++) {
@@ -237,7 +255,9 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
             add_light_of_any_type(batch, light, gloss, MATTE);
         else if (model == PHONG)
             add_light_of_any_type(batch, light, gloss, PHONG);
-        else
+        else if (model == METALLIC_ROUGHNESS)
             add_light_of_any_type(batch, light, gloss, METALLIC_ROUGHNESS);
+        else
+            add_light_of_any_type(batch, light, gloss, FINISH);
     }
 }

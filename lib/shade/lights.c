@@ -57,9 +57,21 @@ static tsr_view_light in_view(const tsr_light *light, const tsr_view *view) {
     return result;
 }
 
+static tsr_view_environment environment_in_view(const tsr_pose *pose, const tsr_view *view) {
+    const tsr_environment *environment = &pose->environment;
+    tsr_view_environment result = {environment->panorama, .intensity = environment->intensity,
+                                   .visible = environment->visible && environment->panorama,
+                                   .blur = environment->blur};
+    for (int axis = 0; axis < 3; axis++)
+        store(result.from_view[axis],
+              tsr_v3_unit(
+                  tsr_affine_direction(&view->from_world, tsr_affine_column(&pose->environment_axes, axis))));
+    return result;
+}
+
 bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const tsr_view *view,
                             const tsr_shadow_map *maps) {
-    *lights = (tsr_view_lights){.direct = lights->direct};
+    *lights = (tsr_view_lights){.direct = lights->direct, .environment = environment_in_view(pose, view)};
     lights->direct.count = 0;
     for (size_t i = 0; i < pose->lights.count; i++) {
         const tsr_light *light = &pose->lights.items[i];

@@ -2,6 +2,7 @@
 #ifndef TSR_SHADE_LIGHTS_H
 #define TSR_SHADE_LIGHTS_H
 
+#include "image/hdr_levels.h"
 #include "shade/shadow_map.h"
 
 typedef struct tsr_shadow_look_up {
@@ -24,12 +25,25 @@ typedef struct tsr_view_light {
     tsr_shadow_look_up shadow;
 } tsr_view_light;
 
+typedef struct tsr_view_environment {
+    const tsr_hdr_levels *panorama; /* NULL for none */
+    float from_view[3][3];
+    float intensity;
+    bool visible;
+    float blur; /* of the background, as a roughness */
+} tsr_view_environment;
+
 /* Zeroed, there is no light. */
 typedef struct tsr_view_lights {
     float ambient[3];
     TSR_LIST(tsr_view_light) direct;
     int shadow_count;
     bool has_positions, has_ranges; /* whether any light does */
+    tsr_view_environment environment;
+
+    /* What shows through glass: the scene without it, over this background. Set by the renderer. */
+    const tsr_hdr_levels *backdrop;
+    float background[4];
 } tsr_view_lights;
 
 /* `maps` has one item for each of the pose's lights, and must outlive the use of `lights`. False when

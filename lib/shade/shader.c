@@ -17,17 +17,18 @@ static unsigned base_color_needs(const tsr_draw *draw) {
            (draw->geometry->colors ? NEEDS_COLOR : 0);
 }
 
-static unsigned needs_of(const tsr_draw *draw, const tsr_view_lights *lights) {
+static unsigned needs_of(const tsr_draw *draw, const tsr_raster_job *job, const tsr_view_lights *lights) {
     const tsr_material *material = draw->material;
     unsigned needs = base_color_needs(draw);
     if (lights && tsr_draw_is_unlit(draw)) return needs;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
         needs |= uv_needs(&material->maps[slot]);
-    if (material->maps[TSR_MAP_NORMAL].texture) needs |= NEEDS_TANGENT;
+    if (tsr_material_tangent_map(material)) needs |= NEEDS_TANGENT;
+    if (lights && (lights->environment.panorama || job->smooths_highlights)) needs |= NEEDS_VARIANCE;
     return needs | NEEDS_NORMAL | (lights && lights->shadow_count ? NEEDS_BULGE : 0);
 }
 
-static vi test_mask(void *context, const tsr_tile *tile, tsr_tile_triangle triangle, int stamp) {
+static vf test_mask(void *context, const tsr_tile *tile, tsr_tile_triangle triangle, int stamp) {
     tsr_shader *shader = context;
     tsr_batch *batch = &shader->batch;
     const tsr_draw *draw = tile->draws.items[triangle.draw].draw;
@@ -49,7 +50,14 @@ static vi test_mask(void *context, const tsr_tile *tile, tsr_tile_triangle trian
     batch->places[0] = stamp * LANES;
     tsr_begin_batch(batch);
     tsr_shade_alpha(batch);
-    return batch->fragments[0].alpha >= draw->material->alpha_cutoff;
+    const tsr_map *maps = draw->material->maps,
+                  *map = maps + (maps[TSR_MAP_OPACITY].texture ? TSR_MAP_OPACITY : TSR_MAP_COLOR);
+    const vf excess = batch->fragments[0].alpha - draw->material->alpha_cutoff;
+    if (!tile->job->smooths_masks || !map->texture) return vf_where(excess >= 0, vf_splat(1));
+    /* A sharp edge in the map goes from clear to solid in one texel. Spread that over one pixel. */
+    const vf per_pixel = vf_clamp(tsr_texels_per_pixel(batch, map), 1e-3f, 1),
+             cutoff = vf_splat(draw->material->alpha_cutoff);
+    return 0.5f + excess / vf_at_least(2 * per_pixel * vf_min(cutoff, 1 - cutoff), 1e-6f);
 }
 
 void tsr_shader_begin(tsr_shader *shader, tsr_tile *tile, const tsr_view_lights *lights) {
@@ -230,7 +238,8 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
         const tsr_draw *draw = tile->draws.items[group->first_draw].draw;
         batch->material = draw->material;
         batch->is_unlit = tsr_draw_is_unlit(draw);
-        batch->needs = needs_of(draw, shader->lights);
+        batch->needs = needs_of(draw, tile->job, shader->lights);
+        batch->features = batch->is_unlit || !shader->lights ? 0 : tsr_material_features(draw->material);
         for (int count; first < group->end; first += count) {
             count = batch_length(batch, shader->sorted + first, group->end - first);
             fill_batch(shader, shader->sorted + first, count, &set_up_ranks);

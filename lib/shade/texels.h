@@ -51,7 +51,7 @@ TSR_INLINE packed_texels filter_level(const uint32_t *texels, bool is_color, con
 }
 
 /* Gives R, G and B, and for data A, from 0 to TSR_TEXEL_ONE. */
-TSR_INLINE void filter_texels(const uint32_t *plane, bool is_color, const tsr_taps *taps, vf rgba[4]) {
+TSR_INLINE void filter_taps(const uint32_t *plane, bool is_color, const tsr_taps *taps, vf rgba[4]) {
     packed_texels texels = filter_level(plane, is_color, taps, 0);
     if (vi_any(taps->to_second_level > 0))
         texels = mix_texels(texels, filter_level(plane, is_color, taps, 1), taps->to_second_level);
@@ -59,6 +59,22 @@ TSR_INLINE void filter_texels(const uint32_t *plane, bool is_color, const tsr_ta
     rgba[is_color ? 1 : 2] = vf_from_int(texels.pair[0] >> 16);
     rgba[is_color ? 2 : 3] = vf_from_int(texels.pair[1] >> 16);
     if (!is_color) rgba[1] = vf_from_int(texels.pair[1] & 0xffff);
+}
+
+#define tsr_filter_probes TSR_KERNEL(tsr_filter_probes)
+void tsr_filter_probes(const tsr_batch *batch, size_t vector, const uint32_t *plane, bool is_color,
+                       vf rgba[4]);
+
+/* The same for one vector of a batch whose map is open. */
+TSR_INLINE void filter_texels(const tsr_batch *batch, size_t vector, const uint32_t *plane, bool is_color,
+                              vf rgba[4]) {
+    if (__builtin_expect(batch->has_probes, 0)) {
+        vf mean[4];
+        tsr_filter_probes(batch, vector, plane, is_color, mean);
+        memcpy(rgba, mean, sizeof mean);
+    } else {
+        filter_taps(plane, is_color, &batch->fragments[vector].taps, rgba);
+    }
 }
 
 #endif

@@ -1,6 +1,8 @@
 /* Fetches a visible triangle's vertices and brings them into view space. */
 #include "shade/batch.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_space *space) {
@@ -12,6 +14,10 @@ void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_spac
             space->normals[i] =
                 (quad){(float)normals.m[0][i], (float)normals.m[1][i], (float)normals.m[2][i], 0};
     }
+    double lengths = 0;
+    for (int i = 0; i < 3; i++)
+        lengths += tsr_v3_length(tsr_affine_column(&points, i));
+    space->points[3][3] = (float)(lengths / 3);
     space->handedness = tsr_affine_determinant(&points) < 0 ? -1 : 1;
 }
 
@@ -71,7 +77,7 @@ static void set_up_stroke_weights(const view_lens *lens, const quad position[3],
 /* Strokes have no back, so their normals are turned to the eye. */
 static void set_up_stroke_normals(const view_lens *lens, const tsr_draw_space *space, const float *normals,
                                   const size_t vertices[3], tsr_triangle_rows *rows) {
-    const quad to_eye = lens->shift[2] > 0 ? lens->shift : -rows->position[0];
+    const quad to_eye = lens->shift[2] > 0 ? lens->shift : rows->position[0] * (quad){-1, -1, -1, 0};
     quad unit[4] = {to_eye, to_eye, to_eye};
     for (int i = 0; normals && i < 3; i++)
         unit[i] = quad_transform(space->normals, normals + 3 * vertices[i]);
@@ -102,6 +108,16 @@ TSR_INLINE void set_up_bulge(tsr_triangle_rows *rows) {
     const quad bulge =
         quad_dots((quad[]){p[1], p[2], p[2] - p[1], {0}}, (quad[]){n[1], n[2], n[2] - n[1], {0}});
     rows->bulge = (quad)((quad_int)bulge & (bulge > 0));
+}
+
+/* A quarter of the square of the angle by which the normal turns in one pixel. */
+TSR_INLINE void set_up_variance(const view_lens *lens, tsr_triangle_rows *rows) {
+    const quad changes[4] = {rows->normal[1], rows->normal[2], rows->position[1], rows->position[2]};
+    const quad squares = quad_dots(changes, changes);
+    const float pixel = (rows->position[0][2] * lens->scale[2] + lens->shift[2]) / lens->scale[0];
+    const float variance =
+        0.25f * pixel * pixel * (squares[0] + squares[1]) / (squares[2] + squares[3] + 1e-30f);
+    rows->normal[0][3] = TSR_MIN(variance, 0.1f);
 }
 
 TSR_INLINE void set_up_tangents(const tsr_draw_space *space, const float *tangents, const size_t vertices[3],
@@ -149,6 +165,7 @@ TSR_INLINE void set_up_triangle(const tsr_shown_triangle *shown, const view_lens
         if (needs & NEEDS_NORMAL) set_up_normals(space, geometry->normals, vertices, side, rows);
     }
     if (needs & NEEDS_BULGE) set_up_bulge(rows);
+    if (needs & NEEDS_VARIANCE) set_up_variance(lens, rows);
     if (needs & NEEDS_TANGENT) set_up_tangents(space, geometry->tangents, vertices, side, rows->tangent);
     TSR_UNROLL
     for (int set = 0; set < TSR_UV_SETS; set++)

@@ -11,7 +11,6 @@ enum { SIDE = 96, CHANNELS = 4 * SIDE * SIDE };
 
 static const char *const REFUSED[][2] = {
     {"/glTF-KTX2-Basisu/", ".ktx2"},
-    {"/IridescenceSuzanne.glb", "the extension KHR_materials_iridescence is not supported"},
     {"/Compatibility_05.gltf", "is not supported"},
 };
 

@@ -4,6 +4,7 @@ test_programs += {
   'render_coverage': files('coverage.c'),
   'render_data': files('data.c'),
   'render_determinism': files('determinism.c', 'random_scene.c'),
+  'render_environment': files('environment.c'),
   'render_framing': files('framing.c'),
   'render_lighting': files('lighting.c'),
   'render_passes': files('passes.c'),

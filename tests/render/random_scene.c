@@ -39,6 +39,24 @@ static const char *wrap(void) {
     return ONE_OF("repeat", "repeat", "clamp", "mirror", "border");
 }
 
+/* Half of the materials have none of the features. */
+static const char *finish(void) {
+    const char *const features[] = {
+        text("'ior': %g, 'specular_strength': %g, 'specular_texture': '%d.png'", between(1, 2.5),
+             between(0, 1), first_texture),
+        text("'clearcoat': %g, 'clearcoat_normal_texture': '%d.png'", between(0, 1), first_texture + 1),
+        text("'sheen': %s, 'sheen_roughness': %g", triple(0, 1), between(0, 1)),
+        text("'transmission': %g, 'thickness': %g, 'attenuation_color': %s, 'attenuation_distance': 1",
+             between(0, 1), between(0, 1), triple(0, 1)),
+        text("'iridescence': %g, 'iridescence_thickness_texture': '%d.png'", between(0, 1), first_texture),
+        text("'anisotropy': %g, 'anisotropy_angle': %g", between(0, 1), between(0, 360)),
+    };
+    const char *keys = "'normal_scale': 1";
+    for (size_t i = below(2) ? 0 : TSR_COUNT_OF(features); i < TSR_COUNT_OF(features); i++)
+        if (below(2)) keys = append(keys, features[i]);
+    return keys;
+}
+
 static const char *material(void) {
     static const char *const MAPS[] = {"texture", "normal_texture", "occlusion_texture", "emissive_texture",
                                        "metallic_roughness_texture"};
@@ -52,6 +70,7 @@ static const char *material(void) {
              ONE_OF("true", "false"), ONE_OF("true", "true", "false"));
     keys =
         append(keys, "'keyframes': [{'frame': 0, 'alpha_cutoff': 0.6}, {'frame': 3, 'alpha_cutoff': 0.2}]");
+    keys = append(keys, finish());
     for (size_t i = 0; i < TSR_COUNT_OF(MAPS); i++)
         if (below(2))
             keys =
@@ -109,6 +128,19 @@ static const char *lights(void) {
                 TSR_MIN_SHADOW_SIDE + below(200));
 }
 
+static const char *environment(int number) {
+    if (number % 3 == 0) return "";
+    return text("'environment': {'rotation': %g, 'visible': %s, 'blur': %s},", between(0, 360),
+                ONE_OF("true", "false", "false"), ONE_OF("0", "0.3"));
+}
+
+static const char *output_options(void) {
+    return text(
+        "'tonemap': '%s', 'anisotropic_filtering': %s, 'alpha_to_coverage': %s, 'specular_antialiasing': %s",
+        ONE_OF("none", "neutral", "aces"), ONE_OF("1", "1", "4", "16"), ONE_OF("true", "false"),
+        ONE_OF("true", "false"));
+}
+
 const char *random_scene(int number) {
     seed = 0x9E3779B97F4A7C15u * (uint64_t)(number + 1);
     first_texture = number * TEXTURES;
@@ -118,17 +150,18 @@ const char *random_scene(int number) {
     for (int i = 0; i < MATERIALS; i++)
         materials = append(materials, text("'%d': {%s}", i, material()));
     const int supersample = number % 2 ? 1 : 1 + number / 2 % 4;
-    return text("'output': {'width': %d, 'height': %d, 'msaa': %d, 'supersample': %d, 'background': %s},"
-                "'cameras': {'main': {'type': '%s', 'position': [%g, %g, %g], 'fov': 60, %s}},"
-                "'lights': {%s}, 'materials': {%s}, 'nodes': [%s],"
-                "'meshes': {'plane': {'shape': 'plane'}, 'box': {'shape': 'box'}, 'loose': {%s},"
-                "           'wire': {%s}, 'dots': {%s}, 'ribbon': {'file': 'ribbon.gltf'},"
-                "           'globe': {'shape': 'sphere', 'segments': 24}, 'cone': {'shape': 'cone'},"
-                "           'ring': {'shape': 'torus', 'segments': 32}},"
-                "'animation': {'frames': %d, 'turntable': {%s}}",
-                (70 + below(70)) / supersample, (66 + below(30)) / supersample, 1 << number % 5, supersample,
-                below(2) ? triple(0, 1) : "'transparent'", number % 4 == 3 ? "orthographic" : "perspective",
-                between(-3, 3), between(0, 3), between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"),
-                lights(), materials, nodes(), loose_vertices(), strokes("line_loop"), strokes("points"),
-                RANDOM_SCENE_FRAMES, number % 3 ? "'node': 'group'" : "");
+    return text(
+        "'output': {'width': %d, 'height': %d, 'msaa': %d, 'supersample': %d, 'background': %s, %s}, %s"
+        "'cameras': {'main': {'type': '%s', 'position': [%g, %g, %g], 'fov': 60, %s}},"
+        "'lights': {%s}, 'materials': {%s}, 'nodes': [%s],"
+        "'meshes': {'plane': {'shape': 'plane'}, 'box': {'shape': 'box'}, 'loose': {%s},"
+        "           'wire': {%s}, 'dots': {%s}, 'ribbon': {'file': 'ribbon.gltf'},"
+        "           'globe': {'shape': 'sphere', 'segments': 24}, 'cone': {'shape': 'cone'},"
+        "           'ring': {'shape': 'torus', 'segments': 32}},"
+        "'animation': {'frames': %d, 'turntable': {%s}}",
+        (70 + below(70)) / supersample, (66 + below(30)) / supersample, 1 << number % 5, supersample,
+        below(2) ? triple(0, 1) : "'transparent'", output_options(), environment(number),
+        number % 4 == 3 ? "orthographic" : "perspective", between(-3, 3), between(0, 3), between(2, 5),
+        ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"), lights(), materials, nodes(), loose_vertices(),
+        strokes("line_loop"), strokes("points"), RANDOM_SCENE_FRAMES, number % 3 ? "'node': 'group'" : "");
 }

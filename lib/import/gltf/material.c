@@ -20,8 +20,8 @@ static bool read_uv_transform(const gltf_document *document, const cJSON *json, 
     return true;
 }
 
-static bool read_map(gltf_document *document, const cJSON *owner, const char *key, tsr_map_slot slot,
-                     tsr_material *material) {
+bool tsr_gltf_map(gltf_document *document, const cJSON *owner, const char *key, tsr_map_slot slot,
+                  tsr_material *material) {
     const cJSON *json = NULL, *transform = NULL;
     if (!tsr_gltf_object(document, owner, key, &json)) return false;
     if (!json) return true;
@@ -34,6 +34,8 @@ static bool read_map(gltf_document *document, const cJSON *owner, const char *ke
         !tsr_gltf_size(document, transform, "texCoord", &uv_set) ||
         (transform && !read_uv_transform(document, transform, map->uv_transform)) ||
         (slot == TSR_MAP_NORMAL && !tsr_gltf_floats(document, json, "scale", 1, &material->normal_scale)) ||
+        (slot == TSR_MAP_CLEARCOAT_NORMAL &&
+         !tsr_gltf_floats(document, json, "scale", 1, &material->clearcoat_normal_scale)) ||
         (slot == TSR_MAP_OCCLUSION &&
          !tsr_gltf_floats(document, json, "strength", 1, &material->occlusion_strength)))
         return false;
@@ -58,7 +60,7 @@ static bool read_color(gltf_document *document, const cJSON *json, const char *f
     for (int i = 0; i < 3; i++)
         material->color[i] = TSR_MAX(color[i], 0);
     material->opacity = TSR_CLAMP(color[3], 0, 1);
-    return read_map(document, json, map_key, TSR_MAP_COLOR, material);
+    return tsr_gltf_map(document, json, map_key, TSR_MAP_COLOR, material);
 }
 
 static bool read_emission(gltf_document *document, const cJSON *json, tsr_material *material) {
@@ -70,7 +72,7 @@ static bool read_emission(gltf_document *document, const cJSON *json, tsr_materi
         return false;
     for (int i = 0; i < 3; i++)
         material->emissive[i] = (float)TSR_CLAMP(color[i] * strength, 0, FLT_MAX);
-    return read_map(document, json, "emissiveTexture", TSR_MAP_EMISSIVE, material);
+    return tsr_gltf_map(document, json, "emissiveTexture", TSR_MAP_EMISSIVE, material);
 }
 
 static bool read_metallic_roughness(gltf_document *document, const cJSON *json, tsr_material *material) {
@@ -79,9 +81,10 @@ static bool read_metallic_roughness(gltf_document *document, const cJSON *json, 
         !read_color(document, pbr, "baseColorFactor", "baseColorTexture", material))
         return false;
     if (material->type == TSR_MATERIAL_UNLIT) return true;
-    const bool ok = tsr_gltf_floats(document, pbr, "metallicFactor", 1, &material->metallic) &&
-                    tsr_gltf_floats(document, pbr, "roughnessFactor", 1, &material->roughness) &&
-                    read_map(document, pbr, "metallicRoughnessTexture", TSR_MAP_METAL_ROUGHNESS, material);
+    const bool ok =
+        tsr_gltf_floats(document, pbr, "metallicFactor", 1, &material->metallic) &&
+        tsr_gltf_floats(document, pbr, "roughnessFactor", 1, &material->roughness) &&
+        tsr_gltf_map(document, pbr, "metallicRoughnessTexture", TSR_MAP_METAL_ROUGHNESS, material);
     material->metallic = TSR_CLAMP(material->metallic, 0, 1);
     material->roughness = TSR_CLAMP(material->roughness, 0, 1);
     return ok;
@@ -93,14 +96,14 @@ static bool read_reflection(gltf_document *document, const cJSON *json, tsr_mate
     if (!glossy || material->type == TSR_MATERIAL_UNLIT)
         return read_metallic_roughness(document, json, material);
     return read_color(document, glossy, "diffuseFactor", "diffuseTexture", material) &&
-           read_map(document, glossy, "specularGlossinessTexture", TSR_MAP_SPECULAR, material) &&
+           tsr_gltf_map(document, glossy, "specularGlossinessTexture", TSR_MAP_SPECULAR, material) &&
            tsr_gltf_convert_glossiness(document, glossy, material);
 }
 
 static bool read_lighting(gltf_document *document, const cJSON *json, tsr_material *material) {
-    const bool ok = read_map(document, json, "normalTexture", TSR_MAP_NORMAL, material) &&
-                    read_map(document, json, "occlusionTexture", TSR_MAP_OCCLUSION, material) &&
-                    read_emission(document, json, material);
+    const bool ok = tsr_gltf_map(document, json, "normalTexture", TSR_MAP_NORMAL, material) &&
+                    tsr_gltf_map(document, json, "occlusionTexture", TSR_MAP_OCCLUSION, material) &&
+                    read_emission(document, json, material) && tsr_gltf_finish(document, json, material);
     material->occlusion_strength = TSR_CLAMP(material->occlusion_strength, 0, 1);
     return ok;
 }

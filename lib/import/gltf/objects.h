@@ -19,6 +19,11 @@ typedef struct gltf_material {
 /* With no `object`, gives glTF's default material. */
 bool tsr_gltf_material(gltf_document *document, gltf_object *object, const gltf_material **material);
 
+/* Parts of a material: the map that `owner` may have under `key`, and the extensions of its finish. */
+bool tsr_gltf_map(gltf_document *document, const cJSON *owner, const char *key, tsr_map_slot slot,
+                  tsr_material *material);
+bool tsr_gltf_finish(gltf_document *document, const cJSON *json, tsr_material *material);
+
 bool tsr_gltf_mesh(gltf_document *document, gltf_object *object, const tsr_mesh **mesh);
 
 /* Each adds what an extension hangs on the `node` that stands at `node_index` in the graph, if anything.

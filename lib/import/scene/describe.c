@@ -71,7 +71,7 @@ tsr_phrase tsr_key_describe(const tsr_key *key) {
     case TSR_KEY_TEXT: add(&phrase, "a string"); break;
     case TSR_KEY_NAME_OR_INDEX: add(&phrase, "a name, or a number counted from 0"); break;
     case TSR_KEY_OBJECT:
-    case TSR_KEY_NOT_YET_SUPPORTED: add(&phrase, "an object"); break;
+
     case TSR_KEY_OBJECT_OR_FLAG: add(&phrase, "true, false or an object"); break;
     case TSR_KEY_OBJECT_OR_FILE: add(&phrase, "a file name or an object"); break;
     case TSR_KEY_OBJECTS_BY_NAME:

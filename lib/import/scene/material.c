@@ -32,7 +32,7 @@ static const tsr_key KEYS[] = {
     {"alpha_cutoff", TSR_KEY_NUMBER, AT(material.alpha_cutoff), "For masks, and for `blended_shadow`.",
      TSR_FRACTION},
     {"blended_shadow", TSR_KEY_FLAG, AT(material.blended_shadow),
-     "A blended surface casts a shadow where its alpha reaches `alpha_cutoff`."},
+     "Clear glass casts a shadow, and a blended surface does where its alpha reaches `alpha_cutoff`."},
     {"double_sided", TSR_KEY_FLAG, AT(material.double_sided), "`false` culls back faces."},
     {"line_width", TSR_KEY_NUMBER, AT(material.line_width), "In pixels of the output.", STROKE_RANGE},
     {"point_size", TSR_KEY_NUMBER, AT(material.point_size), "In pixels of the output.", STROKE_RANGE},
@@ -46,8 +46,9 @@ static const tsr_key KEYS[] = {
     {"specular", TSR_KEY_COLOR, AT(material.specular), "The colour of highlights.", TSR_NOT_NEGATIVE,
      .only_for = PHONG},
     {"specular_texture",
-     MAP(TSR_MAP_SPECULAR, "sRGB. It multiplies `specular`, whose default becomes white."),
-     .only_for = PHONG},
+     MAP(TSR_MAP_SPECULAR,
+         "sRGB. It multiplies `specular`, whose default becomes white, or `specular_color`."),
+     .only_for = LIT},
     {"shininess", TSR_KEY_NUMBER, AT(material.shininess), "The higher, the smaller the highlights.",
      TSR_NOT_NEGATIVE, .only_for = PHONG},
     {"normal_texture",
@@ -55,9 +56,80 @@ static const tsr_key KEYS[] = {
      .only_for = LIT},
     {"normal_scale", TSR_KEY_NUMBER, AT(material.normal_scale), "Multiplies the slopes of `normal_texture`.",
      .only_for = LIT},
-    {"occlusion_texture", MAP(TSR_MAP_OCCLUSION, "Linear. Red multiplies ambient light."), .only_for = LIT},
+    {"occlusion_texture", MAP(TSR_MAP_OCCLUSION, "Linear. Red multiplies ambient and environment light."),
+     .only_for = LIT},
     {"occlusion_strength", TSR_KEY_NUMBER, AT(material.occlusion_strength),
      "How much `occlusion_texture` counts.", TSR_FRACTION, .only_for = LIT},
+    {"ior", TSR_KEY_NUMBER, AT(material.ior),
+     "The index of refraction. It sets how much a non-metal reflects, and how glass bends light.",
+     .range = {1, TSR_LARGEST_IOR}, .only_for = PBR},
+    {"specular_strength", TSR_KEY_NUMBER, AT(material.specular_strength),
+     "Multiplies a non-metal's reflection.", TSR_FRACTION, .only_for = PBR},
+    {"specular_strength_texture", MAP(TSR_MAP_SPECULAR_STRENGTH, "Alpha multiplies `specular_strength`."),
+     .only_for = PBR},
+    {"specular_color", TSR_KEY_COLOR, AT(material.specular_color),
+     "Tints a non-metal's reflection, other than at grazing angles.", TSR_NOT_NEGATIVE, .only_for = PBR},
+    {"clearcoat", TSR_KEY_NUMBER, AT(material.clearcoat), "A layer of varnish on top.", TSR_FRACTION,
+     .only_for = PBR},
+    {"clearcoat_texture",
+     MAP(TSR_MAP_CLEARCOAT, "Linear. Red multiplies `clearcoat`, whose default becomes 1."), .only_for = PBR},
+    {"clearcoat_roughness", TSR_KEY_NUMBER, AT(material.clearcoat_roughness), "Of the varnish.", TSR_FRACTION,
+     .only_for = PBR},
+    {"clearcoat_roughness_texture",
+     MAP(TSR_MAP_CLEARCOAT_ROUGHNESS,
+         "Linear. Green multiplies `clearcoat_roughness`, whose default becomes 1."),
+     .only_for = PBR},
+    {"clearcoat_normal_texture",
+     MAP(TSR_MAP_CLEARCOAT_NORMAL, "As `normal_texture`, for the varnish, which is otherwise smooth."),
+     .only_for = PBR},
+    {"clearcoat_normal_scale", TSR_KEY_NUMBER, AT(material.clearcoat_normal_scale), "Multiplies its slopes.",
+     .only_for = PBR},
+    {"sheen", TSR_KEY_COLOR, AT(material.sheen),
+     "The colour of the glow of fibres at grazing angles, as on velvet.", TSR_FRACTION, .only_for = PBR},
+    {"sheen_texture", MAP(TSR_MAP_SHEEN, "sRGB. It multiplies `sheen`, whose default becomes white."),
+     .only_for = PBR},
+    {"sheen_roughness", TSR_KEY_NUMBER, AT(material.sheen_roughness),
+     "The higher, the farther the glow reaches from the edge.", TSR_FRACTION, .only_for = PBR},
+    {"sheen_roughness_texture",
+     MAP(TSR_MAP_SHEEN_ROUGHNESS, "Alpha multiplies `sheen_roughness`, whose default becomes 1."),
+     .only_for = PBR},
+    {"transmission", TSR_KEY_NUMBER, AT(material.transmission),
+     "1 for glass: light passes through, tinted by `color` and blurred by `roughness`.", TSR_FRACTION,
+     .only_for = PBR},
+    {"transmission_texture",
+     MAP(TSR_MAP_TRANSMISSION, "Linear. Red multiplies `transmission`, whose default becomes 1."),
+     .only_for = PBR},
+    {"thickness", TSR_KEY_NUMBER, AT(material.thickness),
+     "How far light travels inside glass, in the mesh's own units. At 0 it is not bent.", TSR_NOT_NEGATIVE,
+     .only_for = PBR},
+    {"thickness_texture",
+     MAP(TSR_MAP_THICKNESS, "Linear. Green multiplies `thickness`, whose default becomes 1."),
+     .only_for = PBR},
+    {"attenuation_color", TSR_KEY_COLOR, AT(material.attenuation_color),
+     "What white light becomes after `attenuation_distance` inside glass.", TSR_FRACTION, .only_for = PBR},
+    {"attenuation_distance", TSR_KEY_NUMBER, AT(material.attenuation_distance), "In scene units.",
+     TSR_POSITIVE, .if_absent = "unlimited", .only_for = PBR},
+    {"iridescence", TSR_KEY_NUMBER, AT(material.iridescence),
+     "A thin film that colours reflections, as on a soap bubble.", TSR_FRACTION, .only_for = PBR},
+    {"iridescence_texture",
+     MAP(TSR_MAP_IRIDESCENCE, "Linear. Red multiplies `iridescence`, whose default becomes 1."),
+     .only_for = PBR},
+    {"iridescence_ior", TSR_KEY_NUMBER, AT(material.iridescence_ior), "Of the film.",
+     .range = {1, TSR_LARGEST_IOR}, .only_for = PBR},
+    {"iridescence_thickness", TSR_KEY_SCALE, AT(material.iridescence_thickness),
+     "Of the film, in nanometres: where its texture is 0, and where it is 1 or absent.",
+     .range = {0, TSR_THICKEST_FILM}, .only_for = PBR},
+    {"iridescence_thickness_texture",
+     MAP(TSR_MAP_IRIDESCENCE_THICKNESS, "Linear. Green chooses the thickness."), .only_for = PBR},
+    {"anisotropy", TSR_KEY_NUMBER, AT(material.anisotropy),
+     "Stretches highlights along u, as on brushed metal. It needs texture coordinates.", TSR_FRACTION,
+     .only_for = PBR},
+    {"anisotropy_angle", TSR_KEY_NUMBER, AT(material.anisotropy_angle),
+     "Turns that direction, counter-clockwise in the image.", .only_for = PBR},
+    {"anisotropy_texture",
+     MAP(TSR_MAP_ANISOTROPY,
+         "Linear. Red and green give the direction, and blue multiplies `anisotropy`, whose default becomes 1."),
+     .only_for = PBR},
     TSR_KEYFRAMES_KEY(AT(keyframes)),
 };
 
@@ -74,12 +146,29 @@ static const tsr_keyframed KEYFRAMED = {&tsr_material_section, sizeof(tsr_materi
 static void imply_defaults(const cJSON *entry, draft *read) {
     tsr_material *material = &read->material;
     material->implies_alpha_mode = !tsr_member(entry, "alpha_mode");
-    if (read->maps[TSR_MAP_EMISSIVE] && !tsr_member(entry, "emissive"))
-        material->emissive[0] = material->emissive[1] = material->emissive[2] = 1;
-    if (read->maps[TSR_MAP_SPECULAR] && !tsr_member(entry, "specular"))
-        material->specular[0] = material->specular[1] = material->specular[2] = 1;
-    if (read->maps[TSR_MAP_METAL_ROUGHNESS] && !tsr_member(entry, "metallic")) material->metallic = 1;
-    if (read->maps[TSR_MAP_METAL_ROUGHNESS] && !tsr_member(entry, "roughness")) material->roughness = 1;
+    const struct {
+        tsr_map_slot slot;
+        const char *key;
+        float *factor;
+        int count;
+    } FACTORS[] = {
+        {TSR_MAP_EMISSIVE, "emissive", material->emissive, 3},
+        {TSR_MAP_SPECULAR, "specular", material->specular, 3},
+        {TSR_MAP_METAL_ROUGHNESS, "metallic", &material->metallic, 1},
+        {TSR_MAP_METAL_ROUGHNESS, "roughness", &material->roughness, 1},
+        {TSR_MAP_CLEARCOAT, "clearcoat", &material->clearcoat, 1},
+        {TSR_MAP_CLEARCOAT_ROUGHNESS, "clearcoat_roughness", &material->clearcoat_roughness, 1},
+        {TSR_MAP_SHEEN, "sheen", material->sheen, 3},
+        {TSR_MAP_SHEEN_ROUGHNESS, "sheen_roughness", &material->sheen_roughness, 1},
+        {TSR_MAP_TRANSMISSION, "transmission", &material->transmission, 1},
+        {TSR_MAP_THICKNESS, "thickness", &material->thickness, 1},
+        {TSR_MAP_IRIDESCENCE, "iridescence", &material->iridescence, 1},
+        {TSR_MAP_ANISOTROPY, "anisotropy", &material->anisotropy, 1},
+    };
+    for (size_t i = 0; i < TSR_COUNT_OF(FACTORS); i++)
+        for (int c = 0;
+             c < FACTORS[i].count && read->maps[FACTORS[i].slot] && !tsr_member(entry, FACTORS[i].key); c++)
+            FACTORS[i].factor[c] = 1;
 }
 
 bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {

@@ -5,6 +5,7 @@ library_sources += files(
   'describe.c',
   'document.c',
   'edit.c',
+  'environment.c',
   'inline_mesh.c',
   'keyframes.c',
   'light.c',

@@ -6,7 +6,7 @@ enum { FORMAT_VERSION = 1 };
 typedef struct draft {
     int version;
     tsr_up_axis up_axis;
-    const cJSON *view;
+    const cJSON *view, *environment;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
 } draft;
 
@@ -15,7 +15,8 @@ typedef struct draft {
 static const tsr_key KEYS[] = {
     {"version", TSR_KEY_INTEGER, AT(version), "The version of this format. There is only 1."},
     {"output", TSR_KEY_OBJECT, AT(output), "The picture.", .section = &tsr_output_section},
-    {"environment", TSR_KEY_NOT_YET_SUPPORTED, .help = "Not supported yet."},
+    {"environment", TSR_KEY_OBJECT_OR_FILE, AT(environment), "Light from all around.",
+     .section = &tsr_environment_section, .if_absent = "none, if there are `lights`"},
     {"camera", TSR_KEY_TEXT, AT(camera), "The camera to use: one of `cameras`, or a model's own.",
      .if_absent = "the only one in `cameras`, or else `main`"},
     {"cameras", TSR_KEY_OBJECTS_BY_NAME, AT(cameras), "Points of view.", .section = &tsr_camera_section,
@@ -28,7 +29,7 @@ static const tsr_key KEYS[] = {
                  [TSR_UP_MINUS_Z] = "-z", [TSR_UP_MINUS_X] = "-x")},
     {"lights", TSR_KEY_OBJECTS_BY_NAME, AT(lights),
      "Added up in the order of their names, after the models' own.", .section = &tsr_light_section,
-     .if_absent = "studio lighting"},
+     .if_absent = "the studio's key light, unless `environment` has a file"},
     {"materials", TSR_KEY_OBJECTS_BY_NAME, AT(materials), "For nodes to use.",
      .section = &tsr_material_section},
     {"meshes", TSR_KEY_OBJECTS_BY_NAME, AT(meshes), "For nodes to show, any number of times.",
@@ -85,9 +86,11 @@ static bool read_parts(tsr_reader *reader) {
     if (!check_version(reader->document) ||
         !tsr_read_object(reader->document, reader->document->root, &tsr_scene_section, &file))
         return false;
-    reader->scene->studio_lights = !file.lights;
+
     reader->up_axis = file.up_axis;
-    return tsr_read_output(reader, file.output) && tsr_begin_animation(reader, file.animation) &&
+    return tsr_read_output(reader, file.output) &&
+           tsr_read_environment(reader, file.environment, file.lights) &&
+           tsr_begin_animation(reader, file.animation) &&
            tsr_read_entries(reader, file.materials, tsr_read_material) && read_meshes(reader, &file) &&
            tsr_read_nodes(reader, file.nodes) && tsr_read_entries(reader, file.lights, tsr_read_light) &&
            tsr_read_entries(reader, file.cameras, tsr_read_camera) &&

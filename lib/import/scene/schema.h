@@ -27,12 +27,12 @@ typedef enum tsr_key_type {
     /* Stored as a const cJSON *, for the owner of the table to go on with. */
     TSR_KEY_TEXT,
     TSR_KEY_NAME_OR_INDEX,
-    TSR_KEY_OBJECT,           /* a `section` */
-    TSR_KEY_OBJECT_OR_FLAG,   /* true stands for {} */
-    TSR_KEY_OBJECT_OR_FILE,   /* a string stands for the section's first key */
-    TSR_KEY_OBJECTS_BY_NAME,  /* names, each with a `section` */
-    TSR_KEY_LIST,             /* of a `section`, or of an `item` */
-    TSR_KEY_NOT_YET_SUPPORTED /* stored nowhere */
+    TSR_KEY_OBJECT,          /* a `section` */
+    TSR_KEY_OBJECT_OR_FLAG,  /* true stands for {} */
+    TSR_KEY_OBJECT_OR_FILE,  /* a string stands for the section's first key */
+    TSR_KEY_OBJECTS_BY_NAME, /* names, each with a `section` */
+    TSR_KEY_LIST,            /* of a `section`, or of an `item` */
+
 } tsr_key_type;
 
 /* All zero, it allows any number. */

@@ -119,7 +119,6 @@ bool tsr_read_value(const tsr_document *document, const cJSON *value, const tsr_
         return keep(document, value, key, cJSON_Object | cJSON_True | cJSON_False, out);
     case TSR_KEY_OBJECT_OR_FILE: return keep(document, value, key, cJSON_Object | cJSON_String, out);
     case TSR_KEY_LIST: return keep(document, value, key, cJSON_Array, out);
-    case TSR_KEY_NOT_YET_SUPPORTED: break;
     }
-    return tsr_refuse_at(document, value, TSR_ERR_UNSUPPORTED, "not supported yet");
+    return false;
 }

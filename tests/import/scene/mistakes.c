@@ -100,12 +100,12 @@ static void what_is_missing_is_named(void **state) {
     (void)state;
     static const mistake features[] = {
         {"{'novelty': 1, 'version': 2}", "version: expected 1; this build cannot read version 2"},
-        {"{'environment': {'file': 'sky.hdr'}}", "environment: not supported yet"},
-        {"{'output': {'tonemap': 'aces'}}", "output.tonemap: \"aces\" is not supported yet"},
+
         {"{'lights': {'l': {'type': 'point', 'shadow': true}}}", "lights.l.shadow: shadows of point lights"},
     };
     check_mistakes(features, TSR_COUNT_OF(features), TSR_ERR_UNSUPPORTED);
     static const mistake files[] = {
+        {"{'environment': {'file': 'sky.hdr'}}", "sky.hdr: cannot read"},
         {"{'materials': {'m': {'texture': 'gone.png'}}}", "gone.png: cannot read"},
         {"{'meshes': {'m': {'file': 'gone.ply'}}}", "s.json: meshes.m.file: "},
     };

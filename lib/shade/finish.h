@@ -1,0 +1,30 @@
+/* Kernel. The stages for a material with a finish: any of glTF's extensions to metallic-roughness. They
+ * follow the KHR_materials_* specifications. Only the fields of a material's own features are set. */
+#ifndef TSR_SHADE_FINISH_H
+#define TSR_SHADE_FINISH_H
+
+#include "shade/batch.h"
+
+#define tsr_read_finish TSR_KERNEL(tsr_read_finish)
+#define tsr_reflect_finish TSR_KERNEL(tsr_reflect_finish)
+#define tsr_surround_finish TSR_KERNEL(tsr_surround_finish)
+#define tsr_shade_film TSR_KERNEL(tsr_shade_film)
+#define tsr_look_through_glass TSR_KERNEL(tsr_look_through_glass)
+
+/* Sets the values that come from factors and maps. Call before the normals are bent. */
+void tsr_read_finish(tsr_batch *batch);
+
+/* Works out what depends on the eye, and adds the environment and what shows through glass. */
+void tsr_surround_finish(tsr_batch *batch, const tsr_view_lights *lights);
+
+/* What one vector sends to the eye of a light of strength 1. `L` has length 1. */
+vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L);
+
+/* Sets the reflectances of the film, from its thickness. */
+void tsr_shade_film(tsr_batch *batch);
+
+/* Gives the light that reaches each fragment from behind, and the share of an unknown background that would.
+ */
+void tsr_look_through_glass(tsr_batch *batch, const tsr_view_lights *lights, vf3 *light, vf3 *unknown);
+
+#endif
