@@ -15,6 +15,7 @@ subdir('render')
 subdir('animation')
 subdir('compare')
 subdir('cli')
+subdir('bench')
 
 foreach name, source : test_programs
   test(
