@@ -171,7 +171,7 @@ static bool smooth_chunk(const smoother *s, uint32_t number) {
         uint32_t last = site + 1;
         while (last < end && start[last + 1] - first <= MEASURE_BATCH)
             last++;
-        ok = TSR_LIST_RESERVE(&batch, start[last] - first + 1);
+        ok = TSR_LIST_RESERVE(&batch, (size_t)(start[last] - first) + 1) && batch.items;
         if (ok) measure(s, s->corners + first, start[last] - first, batch.items);
         for (; ok && site < last; site++) {
             const tsr_corner *corners = batch.items + (start[site] - first);

@@ -14,8 +14,8 @@
 #define STBI_ONLY_TGA
 #define STBI_NO_LINEAR
 #define STBI_NO_STDIO
-#define STB_IMAGE_STATIC
 #ifndef __clang_analyzer__
+#define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
 #endif
 #pragma GCC diagnostic ignored "-Wunused-function"

@@ -58,7 +58,7 @@ bool tsr_read_pieces(const tsr_file *file, size_t start, size_t end, const tsr_p
     if (!slots) return tsr_fail_memory(err);
     const tsr_piece *failed = NULL;
 #pragma omp parallel num_threads(threads)
-#pragma omp single
+#pragma omp master /* libgomp leaks the dependences of any other thread */
     failed = feed(slots, slot_count, file, start, end, reader);
     if (failed) {
         *place = tsr_piece_place(failed);

@@ -8,6 +8,7 @@
 #include <assimp/postprocess.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,9 @@ typedef struct summary {
 } summary;
 
 static const uint64_t SEAL = 0x7e55e7a0d0d0feedu;
+
+/* A child that was forked while another thread was inside Assimp could wait for ever on one of its locks. */
+static pthread_mutex_t outside_assimp = PTHREAD_MUTEX_INITIALIZER;
 
 static void lower_limit(int resource, rlim_t most) {
     struct rlimit limit;
@@ -132,15 +136,19 @@ static bool read_reply(assimp_reader *reader, tsr_bytes reply, int status) {
         name->index = (int)i;
     }
     if (reply.size > UINT_MAX) return tsr_fail(reader->err, TSR_ERR_LIMIT, "it unpacks to more than 4 GiB");
+    pthread_mutex_lock(&outside_assimp);
     reader->scene =
         reader->library->aiImportFileFromMemory((const char *)reply.data, (unsigned)reply.size, 0, "assbin");
+    pthread_mutex_unlock(&outside_assimp);
     return reader->scene || tsr_fail(reader->err, TSR_ERR_INVALID, "Assimp cannot hand it over");
 }
 
 bool tsr_assimp_import(assimp_reader *reader) {
     tsr_file file = {"Assimp's reply", memfd_create("assimp", MFD_CLOEXEC)};
+    pthread_mutex_lock(&outside_assimp);
     const pid_t child = file.descriptor < 0 ? -1 : fork();
     if (child == 0) run_child(reader, file.descriptor);
+    pthread_mutex_unlock(&outside_assimp);
     bool ok = child > 0 || tsr_fail(reader->err, TSR_ERR_IO, "cannot start Assimp: %s", strerror(errno));
     int status = 0;
     while (ok && waitpid(child, &status, 0) < 0 && errno == EINTR) {

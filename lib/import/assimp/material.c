@@ -92,11 +92,9 @@ static bool read_map(assimp_reader *reader, const struct aiMaterial *from, enum 
 
 static void read_values(const assimp_reader *reader, const struct aiMaterial *from, tsr_material *material) {
     float strength = 1;
-    /* In most of these formats a texture replaces the colour. */
-    if (!tsr_material_shows_texture(material)) {
-        memcpy(material->color, tsr_material_fallback()->color, sizeof material->color);
-        get_floats(reader, from, AI_MATKEY_COLOR_DIFFUSE, 3, material->color);
-    }
+    float color[3];
+    memcpy(color, tsr_material_fallback()->color, sizeof color);
+    get_floats(reader, from, AI_MATKEY_COLOR_DIFFUSE, 3, color);
     get_floats(reader, from, AI_MATKEY_COLOR_SPECULAR, 3, material->specular);
     get_floats(reader, from, AI_MATKEY_COLOR_EMISSIVE, 3, material->emissive);
     material->shininess = 0;
@@ -107,8 +105,11 @@ static void read_values(const assimp_reader *reader, const struct aiMaterial *fr
     const bool is_srgb = tsr_path_has_extension(reader->source->path, "3mf");
     for (int i = 0; i < 3; i++) {
         material->specular[i] *= TSR_CLAMP(strength, 0, 1);
-        if (is_srgb) material->color[i] = (float)tsr_srgb_to_linear(TSR_CLAMP(material->color[i], 0, 1));
+        if (is_srgb) color[i] = (float)tsr_srgb_to_linear(TSR_CLAMP(color[i], 0, 1));
     }
+    /* In most of these formats a texture replaces the colour. */
+    float *kept = material->color;
+    if (!tsr_material_shows_texture(material)) memcpy(kept, color, sizeof color);
 }
 
 bool tsr_assimp_material(assimp_reader *reader, const struct aiMaterial *from, const tsr_material **result) {

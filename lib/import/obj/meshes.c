@@ -23,7 +23,7 @@ typedef struct builder {
 static bool cut_polygon(const builder *b, obj_polygon polygon, tsr_polygon_cutter *cutter, obj_indices *ring,
                         tsr_error *err) {
     const uint32_t count = polygon.corner_count;
-    if (!TSR_LIST_RESERVE(ring, count)) return tsr_fail_memory(err);
+    if (!TSR_LIST_RESERVE(ring, count) || !ring->items) return tsr_fail_memory(err);
     for (int attribute = 0; attribute < OBJ_ATTRIBUTES; attribute++) {
         if (!b->data->indices[attribute].count) continue;
         uint32_t *fan = b->data->indices[attribute].items + 3 * (size_t)polygon.first_triangle;
