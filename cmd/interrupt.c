@@ -6,11 +6,15 @@
 
 static sigset_t awaited;
 
+static void unblock(void) {
+    pthread_sigmask(SIG_UNBLOCK, &awaited, NULL);
+}
+
 static void *await_signal(void *unused) {
     int number;
     if (sigwait(&awaited, &number)) return unused;
     tsr_abandon_files();
-    pthread_sigmask(SIG_UNBLOCK, &awaited, NULL);
+    unblock();
     raise(number);
     return unused;
 }
@@ -24,10 +28,12 @@ void tidy_up_on_interrupt(void) {
         if (sigaction(SIGNALS[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
             sigaddset(&awaited, SIGNALS[i]);
     }
+    /* A child process has no such thread, and would outlive a Ctrl-C. */
+    pthread_atfork(NULL, NULL, unblock);
     pthread_t thread;
     pthread_sigmask(SIG_BLOCK, &awaited, NULL);
     if (pthread_create(&thread, NULL, await_signal, NULL))
-        pthread_sigmask(SIG_UNBLOCK, &awaited, NULL);
+        unblock();
     else
         pthread_detach(thread);
 }
