@@ -4,20 +4,22 @@
 #include "base/limit.h"
 #include "geometry/corner_values.h"
 #include "geometry/normals.h"
-#include "geometry/weld.h"
 #include "import/materials.h"
 
-/* For each corner, the first of the `count` values that equals its own. NULL when memory runs out. */
-static uint32_t *pick_values(const ply_reader *reader, const float *values, int width, size_t count,
-                             tsr_arena *arena) {
-    const size_t corner_count = 3 * (size_t)reader->geometry.primitive_count;
-    const tsr_weld_key key = {{{values, width}}};
-    uint32_t *firsts =
-        tsr_arena_adopt(arena, tsr_weld(&key, (uint32_t)count, reader->source->options->threads));
-    if (!firsts || count == corner_count) return firsts;
-    uint32_t *picks = tsr_arena_adopt(arena, tsr_alloc(corner_count, sizeof *picks));
-    for (size_t i = 0; picks && i < corner_count; i++)
-        picks[i] = firsts[i / 3];
+/* For each corner, its own value or an equal one that its vertex had last, so that most corners can go on
+ * sharing vertices. Each value serves `repeats` corners. NULL when memory runs out. */
+static uint32_t *pick_values(const tsr_geometry *geometry, const float *values, size_t width,
+                             uint32_t repeats, tsr_arena *arena) {
+    const uint32_t count = 3 * geometry->primitive_count;
+    uint32_t *picks = tsr_arena_adopt(arena, tsr_alloc(count, sizeof *picks));
+    uint32_t *latest = tsr_arena_alloc(arena, geometry->vertex_count, sizeof *latest);
+    if (!picks || !latest) return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *pick = &latest[geometry->indices[i]];
+        for (size_t k = 0; k < width; k++)
+            if (values[*pick * width + k] != values[i / repeats * width + k]) *pick = i / repeats;
+        picks[i] = *pick;
+    }
     return picks;
 }
 
@@ -30,9 +32,9 @@ static bool apply_face_attributes(ply_reader *reader) {
     tsr_arena picks = {0};
     tsr_corner_values uvs = {faces->uvs.items}, colors = {faces->colors.items};
     const bool ok =
-        (!uvs.values || (uvs.picks = pick_values(reader, uvs.values, 2, faces->uvs.count / 2, &picks))) &&
+        (!uvs.values || (uvs.picks = pick_values(&reader->geometry, uvs.values, 2, 1, &picks))) &&
                 (!colors.values ||
-                 (colors.picks = pick_values(reader, colors.values, 4, faces->colors.count / 4, &picks)))
+                 (colors.picks = pick_values(&reader->geometry, colors.values, 4, 3, &picks)))
             ? tsr_geometry_set_corner_values(&reader->geometry, uvs, colors, reader->arena, reader->err)
             : tsr_fail_memory(reader->err);
     tsr_arena_free(&picks);
