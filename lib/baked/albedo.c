@@ -3,7 +3,7 @@
 #include "base/linear.h"
 #include "base/maths.h"
 
-enum { STEPS = 48 };
+enum { STEPS = 32 };
 
 /* Half a turn is enough, by symmetry. */
 typedef struct half_turn {
@@ -16,7 +16,7 @@ static double masking_root(double cosine, double alpha) {
 
 /* Draws the normals that the eye sees (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with
  * Spherical Caps"), which leaves only the shadowing of the light to weigh them by. */
-static void integrate_ggx(tsr_vec3 V, double alpha, const half_turn *turn, quad *albedo) {
+static void integrate_ggx(tsr_vec3 V, double alpha, const half_turn *turn, float albedo[2]) {
     const tsr_vec3 stretched = tsr_v3_unit(tsr_v3(V.x * alpha, 0, V.z));
     double total = 0, edge = 0;
     for (int i = 0; i < STEPS; i++) {
@@ -31,11 +31,11 @@ static void integrate_ggx(tsr_vec3 V, double alpha, const half_turn *turn, quad 
             edge += weight * grazing * grazing * grazing * grazing * grazing;
         }
     }
-    (*albedo)[TSR_ALBEDO_GGX] = (float)(total / (STEPS * STEPS));
-    (*albedo)[TSR_ALBEDO_EDGE] = (float)(edge / (STEPS * STEPS));
+    albedo[0] = (float)(total / (STEPS * STEPS));
+    albedo[1] = (float)(edge / (STEPS * STEPS));
 }
 
-/* The lobe of shade/layers.c. */
+/* The lobe of shade/finish.c. */
 static float integrate_sheen(tsr_vec3 V, double alpha, const half_turn *turn) {
     double total = 0;
     for (int i = 0; i < STEPS; i++) {
@@ -50,27 +50,20 @@ static float integrate_sheen(tsr_vec3 V, double alpha, const half_turn *turn) {
     return (float)TSR_MIN(total / (0.5 * STEPS * STEPS), 1);
 }
 
-tsr_hdr_levels *tsr_make_albedo_table(void) {
-    const int side = TSR_ALBEDO_SIDE;
-    tsr_hdr_levels *table = tsr_hdr_levels_create(1, &side, &side);
-    if (!table) return NULL;
+void tsr_make_albedo_tables(tsr_albedo_table *specular, tsr_albedo_table *sheen) {
     half_turn turn;
     for (int i = 0; i < STEPS; i++) {
         turn.cosine[i] = tsr_cos_degrees(180 * (i + 0.5) / STEPS);
         turn.sine[i] = tsr_sin_degrees(180 * (i + 0.5) / STEPS);
     }
-    for (int y = 0; y < side; y++) {
-        const double roughness = TSR_MAX(y / (side - 1.0), TSR_LEAST_ROUGHNESS),
-                     sheen = TSR_MAX(roughness, TSR_LEAST_SHEEN_ROUGHNESS);
-        for (int x = 0; x < side; x++) {
-            const double NoV = TSR_MAX(x / (side - 1.0), 0.01);
+    for (int row = 0; row <= TSR_ALBEDO_ROWS; row++) {
+        const double roughness = TSR_MAX((double)row / TSR_ALBEDO_ROWS, TSR_LEAST_ROUGHNESS),
+                     fibres = TSR_MAX(roughness, TSR_LEAST_SHEEN_ROUGHNESS);
+        for (int column = 0; column <= TSR_ALBEDO_COLUMNS; column++) {
+            const double NoV = TSR_MAX((double)column / TSR_ALBEDO_COLUMNS, 0.01);
             const tsr_vec3 V = tsr_v3(sqrt(1 - NoV * NoV), 0, NoV);
-            quad albedo = {0};
-            integrate_ggx(V, roughness * roughness, &turn, &albedo);
-            albedo[TSR_ALBEDO_SHEEN] = integrate_sheen(V, sheen * sheen, &turn);
-            table->texels[tsr_hdr_row(table, 0, y) + (size_t)x] = albedo;
+            integrate_ggx(V, roughness * roughness, &turn, specular->entries[row][column]);
+            sheen->entries[row][column][0] = integrate_sheen(V, fibres * fibres, &turn);
         }
     }
-    tsr_hdr_fill_apron(table, 0, false);
-    return table;
 }

@@ -4,27 +4,28 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool print_table(const char *name, tsr_hdr_levels *levels) {
-    if (!levels) return false;
-    printf(
-        "static const union {\n    uint32_t words[%zu];\n    _Alignas(TSR_ALIGNMENT) char aligned;\n} %s = {{",
-        (sizeof *levels + (size_t)levels->texel_count * sizeof(quad)) / 4, name);
-    const size_t padding = offsetof(tsr_hdr_levels, texel_count) + sizeof levels->texel_count;
-    memset((char *)levels + padding, 0, sizeof *levels - padding);
-    for (const char *at = (const char *)levels; at < (const char *)(levels->texels + levels->texel_count);
-         at += 4) {
+static void print_table(const char *name, const char *type, const void *table, size_t size) {
+    printf("static const _Alignas(TSR_ALIGNMENT) uint32_t %s[] = {", name);
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
         uint32_t word;
-        memcpy(&word, at, sizeof word);
+        memcpy(&word, (const char *)table + at, sizeof word);
         printf("%u,\n", word);
     }
-    printf("}};\nconst tsr_hdr_levels *const tsr_%s = (const void *)&%s;\n", name, name);
-    tsr_free(levels);
-    return true;
+    printf("};\nconst %s *const tsr_%s = (const void *)%s;\n", type, name, name);
 }
 
 int main(void) {
+    static tsr_albedo_table specular, sheen;
+    tsr_make_albedo_tables(&specular, &sheen);
+    tsr_hdr_levels *studio = tsr_make_studio_panorama();
+    if (!studio) return 1;
+    const size_t padding = offsetof(tsr_hdr_levels, texel_count) + sizeof studio->texel_count;
+    memset((char *)studio + padding, 0, sizeof *studio - padding);
     puts("#include \"baked/baked.h\"");
-    const bool ok = print_table("studio_panorama", tsr_make_studio_panorama()) &&
-                    print_table("albedo_table", tsr_make_albedo_table());
-    return ok && fflush(stdout) == 0 ? 0 : 1;
+    print_table("studio_panorama", "tsr_hdr_levels", studio,
+                sizeof *studio + (size_t)studio->texel_count * sizeof(quad));
+    print_table("specular_albedo", "tsr_albedo_table", &specular, sizeof specular);
+    print_table("sheen_albedo", "tsr_albedo_table", &sheen, sizeof sheen);
+    tsr_free(studio);
+    return fflush(stdout) == 0 ? 0 : 1;
 }

@@ -7,16 +7,16 @@
 /* The panorama of the default lighting, in view space. */
 extern const tsr_hdr_levels *const tsr_studio_panorama;
 
-/* One level: how much of an even surrounding a surface reflects, with N.V across and roughness down, each
- * from 0 at the first texel's centre to 1 at the last one's. */
-extern const tsr_hdr_levels *const tsr_albedo_table;
+enum { TSR_ALBEDO_ROWS = 128, TSR_ALBEDO_COLUMNS = 32 };
 
-enum { TSR_ALBEDO_SIDE = 32 };
-enum {
-    TSR_ALBEDO_GGX,  /* with a Fresnel factor of 1 */
-    TSR_ALBEDO_EDGE, /* with one of (1 - V.H)^5 */
-    TSR_ALBEDO_SHEEN,
-};
+/* How much of an even surrounding a lobe reflects. Rows step through the roughness, and columns through
+ * N.V, from 0 to 1. The two numbers are for a Fresnel factor of 1, and of (1 - V.H)^5. */
+typedef struct tsr_albedo_table {
+    float entries[TSR_ALBEDO_ROWS + 1][TSR_ALBEDO_COLUMNS + 1][2];
+} tsr_albedo_table;
+
+extern const tsr_albedo_table *const tsr_specular_albedo;
+extern const tsr_albedo_table *const tsr_sheen_albedo; /* has only the first number */
 
 /* Smoother than these, a highlight is too small for floats. */
 #define TSR_LEAST_ROUGHNESS 0.045f

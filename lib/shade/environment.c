@@ -28,20 +28,18 @@ static void add_phong_highlights(tsr_batch *batch, const tsr_view_lights *lights
 /* Also takes what is mirrored out of `irradiance`. */
 static void add_reflections(tsr_batch *batch, const tsr_view_lights *lights, size_t count, vf3 *irradiance) {
     tsr_glance glances[BATCH_VECTORS];
-    tsr_hdr_point points[BATCH_VECTORS];
+    specular_albedo albedos[BATCH_VECTORS];
     for (size_t i = 0; i < never_none(count); i++) {
         const tsr_fragments *f = &batch->fragments[i];
         glances[i] = mirror_glance(f, f->normal, f->roughness);
-        points[i] = albedo_point(f->NoV, f->roughness);
+        albedos[i] = specular_albedo_of(f);
     }
     vf3 mirrored[BATCH_VECTORS];
-    vrgba entries[BATCH_VECTORS];
     tsr_look_up_environment(&lights->environment, count, glances, mirrored);
-    tsr_filter_hdr(tsr_albedo_table, count, points, entries);
     const vf one = vf_splat(1);
     for (size_t i = 0; i < count; i++) {
         tsr_fragments *f = &batch->fragments[i];
-        const specular_albedo albedo = specular_albedo_from(&entries[i]);
+        const specular_albedo albedo = albedos[i];
         const vf dielectric = 1 - f->metallic, gloss = dielectric * reflectance(albedo, vf_splat(0.04f), one);
         const vf3 share = {gloss + f->metallic * reflectance(albedo, f->base.x, one),
                            gloss + f->metallic * reflectance(albedo, f->base.y, one),

@@ -103,21 +103,17 @@ static vf3 follow_grain(const tsr_fragments *f, tsr_finish *x) {
 static void gather_base(tsr_batch *batch, const tsr_view_lights *lights, lobes *in) {
     const size_t count = batch->vector_count;
     tsr_glance glances[BATCH_VECTORS];
-    tsr_hdr_point points[BATCH_VECTORS];
     for (size_t i = 0; i < never_none(count); i++) {
         const tsr_fragments *f = &batch->fragments[i];
         glances[i] = mirror_glance(
             f, batch->features & TSR_HAS_ANISOTROPY ? follow_grain(f, &batch->finishes[i]) : f->normal,
             f->roughness);
-        points[i] = albedo_point(f->NoV, f->roughness);
     }
     vf3 irradiance[BATCH_VECTORS], mirrored[BATCH_VECTORS];
-    vrgba entries[BATCH_VECTORS];
     tsr_look_up_irradiance(batch, lights, count, irradiance);
     tsr_look_up_environment(&lights->environment, count, glances, mirrored);
-    tsr_filter_hdr(tsr_albedo_table, count, points, entries);
     for (size_t i = 0; i < count; i++) {
-        const specular_albedo albedo = specular_albedo_from(&entries[i]);
+        const specular_albedo albedo = specular_albedo_of(&batch->fragments[i]);
         const vf3 f0 = batch->finishes[i].f0, base = batch->fragments[i].base;
         const vf f90 = batch->finishes[i].f90, one = vf_splat(1);
         in[i] = (lobes){
@@ -132,20 +128,18 @@ static void gather_base(tsr_batch *batch, const tsr_view_lights *lights, lobes *
 /* The environment is not blurred for this lobe. As in other renderers, that of GGX stands in. */
 static void gather_sheen(tsr_batch *batch, const tsr_view_lights *lights, lobes *in) {
     tsr_glance glances[BATCH_VECTORS];
-    tsr_hdr_point points[BATCH_VECTORS];
     for (size_t i = 0; i < never_none(batch->vector_count); i++) {
         const tsr_fragments *f = &batch->fragments[i];
         glances[i] = mirror_glance(f, f->normal, batch->finishes[i].sheen_roughness);
-        points[i] = albedo_point(f->NoV, batch->finishes[i].sheen_roughness);
     }
     vf3 mirrored[BATCH_VECTORS];
-    vrgba entries[BATCH_VECTORS];
     tsr_look_up_environment(&lights->environment, batch->vector_count, glances, mirrored);
-    tsr_filter_hdr(tsr_albedo_table, batch->vector_count, points, entries);
     for (size_t i = 0; i < batch->vector_count; i++) {
-        const vf albedo = entries[i].channel[TSR_ALBEDO_SHEEN];
-        batch->finishes[i].under_sheen = vf_at_least(1 - vf3_greatest(batch->finishes[i].sheen) * albedo, 0);
-        in[i].sheen = vf3_scale(mirrored[i], albedo);
+        vf albedo[2];
+        look_up_albedo(tsr_sheen_albedo, batch->fragments[i].NoV, batch->finishes[i].sheen_roughness, albedo);
+        batch->finishes[i].under_sheen =
+            vf_at_least(1 - vf3_greatest(batch->finishes[i].sheen) * albedo[0], 0);
+        in[i].sheen = vf3_scale(mirrored[i], albedo[0]);
     }
 }
 

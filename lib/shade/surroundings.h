@@ -27,10 +27,17 @@ typedef struct tsr_glance {
 void tsr_look_up_environment(const tsr_view_environment *environment, size_t count, const tsr_glance *glances,
                              vf3 *light);
 
-/* For tsr_filter_hdr() in tsr_albedo_table. */
-TSR_INLINE tsr_hdr_point albedo_point(vf NoV, vf roughness) {
-    const float step = 1.0f / TSR_ALBEDO_SIDE;
-    return (tsr_hdr_point){vf_abs(NoV) * (1 - step) + step / 2, roughness * (1 - step) + step / 2, {0}};
+/* The rows are close enough to take the nearest, so one load has both neighbours. */
+TSR_INLINE void look_up_albedo(const tsr_albedo_table *table, vf NoV, vf roughness, vf albedo[2]) {
+    const vf across = vf_clamp(vf_abs(NoV), 0, 0.9999f) * TSR_ALBEDO_COLUMNS;
+    const vi column = vi_truncate(across), row = vi_round(vf_clamp(roughness, 0, 1) * TSR_ALBEDO_ROWS);
+    _Alignas(vi) int32_t index[LANES];
+    vi_store(index, row * (TSR_ALBEDO_COLUMNS + 1) + column);
+    vf words[4];
+    vf_load_rows(table->entries, index, sizeof table->entries[0][0], words);
+    TSR_UNROLL
+    for (int i = 0; i < 2; i++)
+        albedo[i] = vf_mix(words[i], words[2 + i], across - vf_from_int(column));
 }
 
 /* How much of an even surrounding the specular lobe reflects, with the light that bounces more than once
@@ -39,9 +46,10 @@ typedef struct specular_albedo {
     vf facing, edge, regained;
 } specular_albedo;
 
-TSR_INLINE specular_albedo specular_albedo_from(const vrgba *entry) {
-    const vf total = entry->channel[TSR_ALBEDO_GGX], edge = entry->channel[TSR_ALBEDO_EDGE];
-    return (specular_albedo){total - edge, edge, 1 / total - 1};
+TSR_INLINE specular_albedo specular_albedo_of(const tsr_fragments *f) {
+    vf albedo[2];
+    look_up_albedo(tsr_specular_albedo, f->NoV, f->roughness, albedo);
+    return (specular_albedo){albedo[0] - albedo[1], albedo[1], 1 / albedo[0] - 1};
 }
 
 TSR_INLINE vf reflectance(specular_albedo albedo, vf f0, vf f90) {

@@ -180,8 +180,33 @@ static void a_wrong_choice_says_what_there_is(void **state) {
     }
 }
 
+static void material_extensions_make_a_finish(void **state) {
+    (void)state;
+    load(file_of(MATERIAL(
+        "'extensions': {'KHR_materials_ior': {'ior': 0},"
+        "'KHR_materials_specular': {'specularFactor': 0.1, 'specularColorFactor': [2, 3, 4]},"
+        "'KHR_materials_clearcoat': {'clearcoatFactor': 7, 'clearcoatRoughnessFactor': 0.2},"
+        "'KHR_materials_sheen': {'sheenColorFactor': [0, 0.5, 1], 'sheenRoughnessFactor': 0.3},"
+        "'KHR_materials_transmission': {'transmissionFactor': 0.4},"
+        "'KHR_materials_volume': {'thicknessFactor': 5, 'attenuationColor': [1, 0.5, 0]},"
+        "'KHR_materials_iridescence': {'iridescenceFactor': 0.6, 'iridescenceThicknessMaximum': 800},"
+        "'KHR_materials_anisotropy': {'anisotropyStrength': 0.7, 'anisotropyRotation': 0.0174533}}")));
+    const tsr_material *m = first_part()->material;
+    assert_floats(((double[]){m->ior, m->specular_strength, m->specular_color[2], m->clearcoat,
+                              m->clearcoat_roughness, m->sheen[1], m->sheen_roughness}),
+                  TSR_LARGEST_IOR, 0.1, 4, 1, 0.2, 0.5, 0.3);
+    assert_floats(((double[]){m->transmission, m->thickness, m->attenuation_color[1], m->iridescence,
+                              m->iridescence_ior, m->anisotropy, m->anisotropy_angle}),
+                  0.4, 5, 0.5, 0.6, 1.3, 0.7, 1);
+    assert_floats(m->iridescence_thickness, 100, 800);
+    assert_true(isinf(m->attenuation_distance));
+    assert_refused(file_of(MATERIAL("'extensions': {'KHR_materials_sheen': {'sheenColorFactor': 1}}")),
+                   TSR_ERR_INVALID, "KHR_materials_sheen.sheenColorFactor: expected");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(material_extensions_make_a_finish),
         cmocka_unit_test(lights_are_converted_to_our_units),
         cmocka_unit_test(instances_become_children_of_their_node),
         cmocka_unit_test(morphed_instances_get_a_warning),
