@@ -75,30 +75,26 @@ static void set_up_stroke_weights(const view_lens *lens, const quad position[3],
 }
 
 /* Strokes have no back, so their normals are turned to the eye. */
-static void set_up_stroke_normals(const view_lens *lens, const tsr_draw_space *space, const float *normals,
-                                  const size_t vertices[3], tsr_triangle_rows *rows) {
+static void fetch_stroke_normals(const view_lens *lens, const tsr_draw_space *space, const float *normals,
+                                 const size_t vertices[3], tsr_triangle_rows *rows) {
     const quad to_eye = lens->shift[2] > 0 ? lens->shift : rows->position[0] * (quad){-1, -1, -1, 0};
-    quad unit[4] = {to_eye, to_eye, to_eye};
+    quad corners[4] = {to_eye, to_eye, to_eye};
     for (int i = 0; normals && i < 3; i++)
-        unit[i] = quad_transform(space->normals, normals + 3 * vertices[i]);
-    make_unit(unit);
-    const quad facing = quad_dots(unit, (quad[]){to_eye, to_eye, to_eye, to_eye});
+        corners[i] = quad_transform(space->normals, normals + 3 * vertices[i]);
+    const quad facing = quad_dots(corners, (quad[]){to_eye, to_eye, to_eye, to_eye});
     for (int i = 0; i < 3; i++)
-        unit[i] *= facing[i] < 0 ? -1.0f : 1.0f;
-    store_attribute(rows->normal, unit);
-    rows->face_normal = unit[0];
+        rows->normal[i] = facing[i] < 0 ? -corners[i] : corners[i];
+    rows->face_normal = rows->normal[0];
 }
 
-TSR_INLINE void set_up_normals(const tsr_draw_space *space, const float *normals, const size_t vertices[3],
-                               float side, tsr_triangle_rows *rows) {
-    quad unit[4];
-    unit[3] = quad_cross(rows->position[1], rows->position[2]) * (side * space->handedness);
+/* Leaves the corners' normals in the rows, of any length, for finish_normals(). */
+TSR_INLINE void fetch_normals(const tsr_draw_space *space, const float *normals, const size_t vertices[3],
+                              float side, tsr_triangle_rows *rows) {
+    const quad face = rows->face_normal =
+        quad_cross(rows->position[1], rows->position[2]) * (side * space->handedness);
     TSR_UNROLL
     for (int i = 0; i < 3; i++)
-        unit[i] = normals ? quad_transform(space->normals, normals + 3 * vertices[i]) * side : unit[3];
-    make_unit(unit);
-    store_attribute(rows->normal, unit);
-    rows->face_normal = unit[3];
+        rows->normal[i] = normals ? quad_transform(space->normals, normals + 3 * vertices[i]) * side : face;
 }
 
 /* A coarse mesh shadows itself in facets where light grazes it. Looking shadows up from the curved
@@ -159,13 +155,12 @@ TSR_INLINE void set_up_triangle(const tsr_shown_triangle *shown, const view_lens
     set_up_position(space, geometry->positions, vertices, rows->position);
     if (is_stroke) {
         set_up_stroke_weights(lens, rows->position, rows->weights);
-        if (needs & NEEDS_NORMAL) set_up_stroke_normals(lens, space, geometry->normals, vertices, rows);
+        if (needs & NEEDS_NORMAL) fetch_stroke_normals(lens, space, geometry->normals, vertices, rows);
     } else {
         set_up_weights(lens, rows->position, rows->weights);
-        if (needs & NEEDS_NORMAL) set_up_normals(space, geometry->normals, vertices, side, rows);
+        if (needs & NEEDS_NORMAL) fetch_normals(space, geometry->normals, vertices, side, rows);
     }
-    if (needs & NEEDS_BULGE) set_up_bulge(rows);
-    if (needs & NEEDS_VARIANCE) set_up_variance(lens, rows);
+
     if (needs & NEEDS_TANGENT) set_up_tangents(space, geometry->tangents, vertices, side, rows->tangent);
     TSR_UNROLL
     for (int set = 0; set < TSR_UV_SETS; set++)
@@ -178,8 +173,23 @@ TSR_INLINE void set_up_triangle(const tsr_shown_triangle *shown, const view_lens
     }
 }
 
-/* Two rounds of misses for all the triangles together, rather than two for each. */
-static void prefetch_vertices(const tsr_shown_triangle *triangles, size_t count) {
+/* Each step has a short loop of its own, so that its long latencies overlap. */
+static void finish_normals(const view_lens *lens, unsigned needs, tsr_triangle_rows *first, size_t count) {
+    for (tsr_triangle_rows *rows = first; rows < first + count; rows++) {
+        quad unit[4] = {rows->normal[0], rows->normal[1], rows->normal[2], rows->face_normal};
+        make_unit(unit);
+        store_attribute(rows->normal, unit);
+        rows->face_normal = unit[3];
+    }
+    for (size_t i = 0; needs & NEEDS_BULGE && i < count; i++)
+        set_up_bulge(first + i);
+    for (size_t i = 0; needs & NEEDS_VARIANCE && i < count; i++)
+        set_up_variance(lens, first + i);
+}
+
+/* Two rounds of misses for all the triangles together, rather than two for each. As a function of its
+ * own, gcc would find that it has no effect, and drop it. */
+TSR_INLINE void prefetch_vertices(const tsr_shown_triangle *triangles, size_t count) {
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(indices_of(&triangles[i]));
     for (size_t i = 0; i < count; i++) {
@@ -207,4 +217,5 @@ void tsr_set_up_triangles(tsr_batch *batch, const tsr_shown_triangle *triangles,
         else
             set_up_triangle(&triangles[i], &lens, needs, true, &batch->triangles[i]);
     }
+    if (needs & NEEDS_NORMAL) finish_normals(&lens, needs, batch->triangles, count);
 }
