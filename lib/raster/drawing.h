@@ -39,6 +39,7 @@ typedef struct tsr_cluster_view {
 
 #define tsr_tile_hides TSR_KERNEL(tsr_tile_hides)
 #define tsr_tile_add_slab TSR_KERNEL(tsr_tile_add_slab)
+#define tsr_tile_sort_layers TSR_KERNEL(tsr_tile_sort_layers)
 #define tsr_draw_cluster TSR_KERNEL(tsr_draw_cluster)
 #define tsr_draw_triangles TSR_KERNEL(tsr_draw_triangles)
 #define tsr_draw_strokes TSR_KERNEL(tsr_draw_strokes)
@@ -51,6 +52,9 @@ bool tsr_tile_hides(tsr_tile *tile, tsr_span span, float depth);
 
 /* Gives a stamp an empty layer at the far end. False when memory runs out. */
 bool tsr_tile_add_slab(tsr_tile *tile, int stamp);
+
+/* Puts the layers of jumbled stamps in order. */
+void tsr_tile_sort_layers(tsr_tile *tile);
 
 void tsr_draw_cluster(const tsr_drawing *drawing, uint32_t cluster);
 void tsr_draw_triangles(const tsr_drawing *drawing, const tsr_cluster_view *cluster);

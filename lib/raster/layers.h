@@ -1,22 +1,29 @@
 /* Kernel. Every sample's blended triangles, sorted by depth; private to this folder. Layer n of a stamp
  * holds each sample's n-th nearest, so a layer can be shaded just as the solid surfaces are.
- * Triangles come roughly from front to back, so an insertion from the far end seldom goes far. */
+ * Triangles come roughly from front to back, so an insertion from the far end seldom goes far. Once one
+ * does, the stamp is jumbled: it takes the rest as they come, and is sorted at the end. */
 #ifndef TSR_RASTER_LAYERS_H
 #define TSR_RASTER_LAYERS_H
 
 #include "raster/drawing.h"
 
+#include <float.h>
+
+enum { LONGEST_INSERTION = 10 };
+
+TSR_INLINE bool is_earlier(const tsr_tile *tile, uint32_t id, uint32_t other_id) {
+    const tsr_tile_triangle own = tile->triangles.items[id], other = tile->triangles.items[other_id];
+    const tsr_draw *own_draw = tile->draws.items[own.draw].draw,
+                   *other_draw = tile->draws.items[other.draw].draw;
+    return own_draw != other_draw ? own_draw < other_draw : own.primitive < other.primitive;
+}
+
 /* Of the `tied` lanes, those in which triangle `id` is earlier than the one in `others`. */
 TSR_INLINE vi earlier_lanes(const tsr_tile *tile, uint32_t id, const vi *others, uint64_t tied) {
-    const tsr_tile_triangle *triangles = tile->triangles.items, own = triangles[id];
-    const tsr_draw *own_draw = tile->draws.items[own.draw].draw;
     int32_t earlier = 0;
     FOR_EACH_BIT (lane, tied) {
         const int32_t other_id = ((const int32_t *)others)[lane];
-        if (other_id == NO_TRIANGLE) continue;
-        const tsr_tile_triangle other = triangles[other_id];
-        const tsr_draw *other_draw = tile->draws.items[other.draw].draw;
-        earlier |= (own_draw != other_draw ? own_draw < other_draw : own.primitive < other.primitive) << lane;
+        if (other_id != NO_TRIANGLE) earlier |= is_earlier(tile, id, (uint32_t)other_id) << lane;
     }
     return (earlier >> vi_lane_numbers() & 1) != 0;
 }
@@ -29,15 +36,18 @@ TSR_INLINE void insert_layer(tsr_tile *tile, int stamp, int index, vi unplaced, 
         slab = tile->farthest_slab[stamp];
     }
     tsr_samples *here = slab_samples(tile, slab) + index;
-    while ((slab = tile->slab_in_front.items[slab]) != TSR_NONE) {
+    /* At the least depth, it passes only empty places. */
+    const vf rank = tile->is_jumbled[stamp] ? vf_splat(-FLT_MAX) : entry.depth;
+    for (int steps = 0; (slab = tile->slab_in_front.items[slab]) != TSR_NONE; steps++) {
         tsr_samples *next = slab_samples(tile, slab) + index;
-        if (!vi_any(unplaced & (entry.depth >= next->depth))) break;
-        vi passes = unplaced & (entry.depth > next->depth);
-        const unsigned tied = vi_signs(unplaced & (entry.depth == next->depth));
+        if (!vi_any(unplaced & (rank >= next->depth))) break;
+        vi passes = unplaced & (rank > next->depth);
+        const unsigned tied = vi_signs(unplaced & (rank == next->depth));
         if (tied) passes |= earlier_lanes(tile, (uint32_t)entry.id[0], &next->id, tied);
         *here = select_samples(unplaced, select_samples(passes, *next, entry), *here);
         here = next;
         unplaced = passes;
+        if (steps == LONGEST_INSERTION) tile->is_jumbled[stamp] = true;
     }
     *here = select_samples(unplaced, entry, *here);
 }

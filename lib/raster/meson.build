@@ -9,6 +9,7 @@ kernel_sources += files(
   'large_triangle.c',
   'read_back.c',
   'small_triangles.c',
+  'sort_layers.c',
   'strokes.c',
   'tile.c',
   'traverse.c',

@@ -134,4 +134,5 @@ void tsr_tile_release(tsr_tile *tile) {
     tsr_free(tile->triangles.items);
     tsr_free(tile->slab_samples.items);
     tsr_free(tile->slab_in_front.items);
+    tsr_free(tile->sorting_room.items);
 }

@@ -107,6 +107,8 @@ struct tsr_tile {
     TSR_LIST(tsr_samples) slab_samples;
     TSR_LIST(int32_t) slab_in_front;    /* for each slab the next nearer one, or TSR_NONE */
     int32_t farthest_slab[TILE_STAMPS]; /* or TSR_NONE; set once layers are drawn */
+    bool is_jumbled[TILE_STAMPS];       /* while they are being drawn */
+    TSR_LIST(tsr_samples) sorting_room;
 
     tsr_lane_samples lane_samples[MOST_PASSES];
     int first_sample_offset; /* in subpixels; from there, columns and rows of samples are evenly spaced */

@@ -182,7 +182,10 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
 void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode,
                         const tsr_draw *omitted) {
     if (!tree->count) return;
-    if (mode == TSR_RASTER_LAYERS) memset(tile->farthest_slab, TSR_NONE, sizeof tile->farthest_slab);
+    if (mode == TSR_RASTER_LAYERS) {
+        memset(tile->farthest_slab, TSR_NONE, sizeof tile->farthest_slab);
+        memset(tile->is_jumbled, false, sizeof tile->is_jumbled);
+    }
     const draw_filter filter = {tree, mode, omitted};
     tsr_affine to_clip = tile->job->clip.from_world;
     const tsr_vec3 origin = tsr_affine_point(&to_clip, tree->origin);
@@ -191,4 +194,5 @@ void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mo
     tree_walk draws = {.tile = tile, .bvh = &tree->bvh, .visit_leaf = visit_draw, .context = &filter};
     aim_walk(&draws, &to_clip, tree->widest_stroke);
     walk_node(&draws, 0);
+    if (mode == TSR_RASTER_LAYERS && tile->slab_in_front.count) tsr_tile_sort_layers(tile);
 }

@@ -62,6 +62,39 @@ static void no_layer_is_dropped_from_a_deep_stack(void **state) {
         assert_near(AT(picture, hdr, x, y)[3], 1 - pow(0.98, 90 - x), 1e-5);
 }
 
+static void a_deep_shuffled_stack_blends_by_depth_then_by_scene_order(void **state) {
+    (void)state;
+    enum { PANE_COUNT = 75, DEPTHS = 25 };
+    const char *const colors[] = {"red", "green", "blue"};
+    const char *nodes = "", *materials = "";
+    for (int c = 0; c < 3; c++)
+        materials =
+            append(materials, text("'%s': {'type': 'unlit', 'color': [%d, %d, %d], 'opacity': 0.03125}",
+                                   colors[c], c == 0, c == 1, c == 2));
+    /* Each slants up to the same near edge, so their boxes give no hint of their order. */
+    for (int i = 0; i < PANE_COUNT; i++) {
+        const int depth = i * 7 % DEPTHS;
+        nodes = append(nodes, text("{'mesh': 'card', 'material': '%s', 'matrix': [%d, 0, 0, 0, 0, 64, %d, 0,"
+                                   " 0, 0, 1, 0, 0, 0, %d, 1]}",
+                                   colors[i % 3], 16 >> depth % 3, depth, -depth));
+    }
+    for (int samples = 1; samples <= 16; samples *= 4) {
+        const frame picture = render("%s, 'nodes': [%s], 'meshes': {" SHAPES "}, 'materials': {%s}",
+                                     pixel_view(16, 4, text("'msaa': %d", samples)), nodes, materials);
+        FOR_EACH_PIXEL (x, y, picture) {
+            tsr_vec3 expected = tsr_v3(0, 0, 0);
+            for (int depth = DEPTHS - 1; depth >= 0; depth--) {
+                for (int i = PANE_COUNT - 1; i >= 0; i--) {
+                    if (i * 7 % DEPTHS != depth || x >= 16 >> depth % 3) continue;
+                    expected = tsr_v3_scale(expected, 1 - 0.03125);
+                    expected.at[i % 3] += 0.03125;
+                }
+            }
+            assert_color(AT(picture, hdr, x, y), expected, 1e-5);
+        }
+    }
+}
+
 static void a_pane_blends_with_the_background_in_linear_light(void **state) {
     (void)state;
     const frame picture = render("%s, 'nodes': [%s]," PANES, pixel_view(1, 1, "'background': '#00ff00'"),
@@ -107,6 +140,7 @@ int main(void) {
         cmocka_unit_test(crossing_panes_are_ordered_sample_by_sample),
         cmocka_unit_test(panes_that_share_a_pixel_but_no_sample_do_not_mix),
         cmocka_unit_test(no_layer_is_dropped_from_a_deep_stack),
+        cmocka_unit_test(a_deep_shuffled_stack_blends_by_depth_then_by_scene_order),
         cmocka_unit_test(a_pane_blends_with_the_background_in_linear_light),
         cmocka_unit_test(alpha_counts_as_the_material_says),
     };
