@@ -21,10 +21,12 @@ add_project_arguments(project_arguments, language: 'c')
 
 subdir('lib')
 subdir('cmd')
+# cmd/main.c says why.
+static_openmp = cc.get_id() == 'gcc' ? cc.find_library('gomp', static: true) : []
 # Made here, so that it is build/tessera.
 tessera = executable(
   'tessera', command_sources,
-  dependencies: tessera_dependency,
+  dependencies: [static_openmp, tessera_dependency],
   link_depends: decoders,
   build_rpath: '$ORIGIN/lib/import/gltf/decoders:' + decoder_folder,
   install_rpath: decoder_install_folder,

@@ -3,6 +3,7 @@
 
 #include <locale.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <tessera/guess.h>
 
@@ -59,6 +60,13 @@ static exit_status run(int count, char **words) {
     else
         return run_command(words[0], count - 1, words + 1);
     return STATUS_OK;
+}
+
+/* By default a thread that waits in libgomp spins for milliseconds. On a busy machine that keeps the
+ * thread that it waits for off the core, and a thumbnail takes several times as long. libgomp reads this
+ * as it starts, so it is linked statically, which lets this run first. */
+__attribute__((constructor(101))) static void wait_without_spinning(void) {
+    if (!getenv("OMP_WAIT_POLICY")) setenv("GOMP_SPINCOUNT", "3000", false);
 }
 
 int main(int argc, char **argv) {
