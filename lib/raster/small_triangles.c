@@ -92,6 +92,23 @@ TSR_INLINE vi may_face_front(const corner_vectors *c, bool mirrored) {
     return mirrored ? one >= other : one <= other;
 }
 
+/* Whether the whole tile is on one side of an edge and on the other side of another, as most tiles in
+ * the bounds of a slanting sliver are. The extra pixel is far more than the rounding. */
+TSR_INLINE vi passes_by_tile(const corner_vectors *c) {
+    const int middle = TSR_TILE_SIZE / 2 * TSR_SUBPIXELS;
+    vi left = {0}, right = {0};
+    TSR_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const int next = (i + 1) % 3;
+        const vf a = vf_from_int(c->y[i] - c->y[next]), b = vf_from_int(c->x[next] - c->x[i]);
+        const vf at_middle = a * vf_from_int(middle - c->x[i]) + b * vf_from_int(middle - c->y[i]);
+        const vf reach = (vf_abs(a) + vf_abs(b)) * (float)(middle + TSR_SUBPIXELS);
+        left |= at_middle < -reach;
+        right |= at_middle > reach;
+    }
+    return left & right;
+}
+
 TSR_INLINE void sift(const tsr_drawing *drawing, const tsr_cluster_view *cluster, int start,
                      small_triangles *small) {
     const tsr_tile *tile = drawing->tile;
@@ -114,7 +131,9 @@ TSR_INLINE void sift(const tsr_drawing *drawing, const tsr_cluster_view *cluster
     if (!vi_any(wanted | is_cut)) return;
     vi is_small = wanted & (vi_max(extent[0], extent[1]) < SMALL_SIDE) &
                   ((vi)((vu)extent[0] * (vu)extent[1]) < SMALL_AREA);
-    const uint64_t others = vi_signs((wanted & ~is_small) | is_cut);
+    vi is_large = wanted & ~is_small;
+    if (vi_any(is_large) && !tile->job->draws_all) is_large &= ~passes_by_tile(&c);
+    const uint64_t others = vi_signs(is_large | is_cut);
     if (vi_any(is_small)) {
         is_small &= set_up(drawing, &c, tile->samples_across, small, start);
         vi_compress(small->chosen + small->count, vi_signs(is_small), vi_lane_numbers() + start);
