@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { AXIS_BITS = 10, CELLS = 1 << AXIS_BITS, FEW_ITEMS = 48 };
+enum { AXIS_BITS = 10, CELLS = 1 << AXIS_BITS, FEW_ITEMS = 48, MANY_ITEMS = 1 << 16, PARTS = 16 };
 
 typedef struct keyed_item {
     uint32_t code, item;
@@ -30,11 +30,15 @@ static uint32_t spread_bits(uint32_t value) {
     return (value | value << 2) & 0x09249249;
 }
 
-/* Writes the range's items to `spare`, coded on a grid of cubes that just holds them. */
-static void assign_codes(const builder *b, item_range range) {
+static tsr_bounds bounds_of(const builder *b, item_range range) {
     tsr_bounds bounds = tsr_bounds_empty();
     for (uint32_t i = range.first; i < range.end; i++)
         tsr_bounds_add(&bounds, b->centers[b->sorted[i].item]);
+    return bounds;
+}
+
+/* Writes the range's items to `spare`, coded on a grid of cubes that just holds `bounds`. */
+static void assign_codes(const builder *b, item_range range, tsr_bounds bounds) {
     double side = 0;
     for (int axis = 0; axis < 3; axis++)
         side = TSR_MAX((double)bounds.max[axis] - bounds.min[axis], side);
@@ -49,17 +53,35 @@ static void assign_codes(const builder *b, item_range range) {
     }
 }
 
-static void sort_by_digit(const keyed_item *from, keyed_item *to, item_range range, int shift) {
-    uint32_t starts[CELLS] = {0};
+static void count_digits(const keyed_item *from, item_range range, int shift, uint32_t counts[CELLS]) {
+    memset(counts, 0, CELLS * sizeof *counts);
     for (uint32_t i = range.first; i < range.end; i++)
-        starts[from[i].code >> shift & (CELLS - 1)]++;
-    for (uint32_t digit = 0, next = range.first; digit < CELLS; digit++) {
-        const uint32_t count = starts[digit];
-        starts[digit] = next;
-        next += count;
+        counts[from[i].code >> shift & (CELLS - 1)]++;
+}
+
+/* Turns each part's counts into the places where its items of each digit start. */
+static void find_starts(uint32_t (*counts)[CELLS], int parts, uint32_t next) {
+    for (int digit = 0; digit < CELLS; digit++) {
+        for (int part = 0; part < parts; part++) {
+            const uint32_t count = counts[part][digit];
+            counts[part][digit] = next;
+            next += count;
+        }
     }
+}
+
+/* Leaves each start at the end of its items. */
+static void deal(const keyed_item *from, keyed_item *to, item_range range, int shift,
+                 uint32_t starts[CELLS]) {
     for (uint32_t i = range.first; i < range.end; i++)
         to[starts[from[i].code >> shift & (CELLS - 1)]++] = from[i];
+}
+
+static void sort_by_digit(const keyed_item *from, keyed_item *to, item_range range, int shift) {
+    uint32_t starts[CELLS];
+    count_digits(from, range, shift, starts);
+    find_starts(&starts, 1, range.first);
+    deal(from, to, range, shift, starts);
 }
 
 static void sort_by_insertion(const keyed_item *from, keyed_item *to, item_range range) {
@@ -71,8 +93,49 @@ static void sort_by_insertion(const keyed_item *from, keyed_item *to, item_range
     }
 }
 
+static item_range part_of(item_range range, int part) {
+    const uint64_t count = range.end - range.first;
+    return (item_range){range.first + (uint32_t)(count * part / PARTS),
+                        range.first + (uint32_t)(count * (part + 1) / PARTS)};
+}
+
+/* The highest digit goes first, which leaves runs that fit a cache. Each task writes only to its own part
+ * or run. Kept out of line, so that the counts are not in every frame of the recursion. */
+__attribute__((noinline)) static void sort_in_tasks(const builder *b, item_range range) {
+    tsr_bounds of_parts[PARTS], bounds = tsr_bounds_empty();
+    uint32_t starts[PARTS][CELLS];
+#pragma omp taskloop grainsize(1) shared(of_parts)
+    for (int part = 0; part < PARTS; part++)
+        of_parts[part] = bounds_of(b, part_of(range, part));
+    for (int part = 0; part < PARTS; part++) {
+        tsr_bounds_add(&bounds, of_parts[part].min);
+        tsr_bounds_add(&bounds, of_parts[part].max);
+    }
+#pragma omp taskloop grainsize(1) shared(starts)
+    for (int part = 0; part < PARTS; part++) {
+        assign_codes(b, part_of(range, part), bounds);
+        count_digits(b->spare, part_of(range, part), 2 * AXIS_BITS, starts[part]);
+    }
+    find_starts(starts, PARTS, range.first);
+#pragma omp taskloop grainsize(1) shared(starts)
+    for (int part = 0; part < PARTS; part++)
+        deal(b->spare, b->sorted, part_of(range, part), 2 * AXIS_BITS, starts[part]);
+    const uint32_t *ends = starts[PARTS - 1];
+#pragma omp taskloop num_tasks(2 * PARTS)
+    for (int digit = 0; digit < CELLS; digit++) {
+        const item_range run = {digit ? ends[digit - 1] : range.first, ends[digit]};
+        if (run.end - run.first < 2) continue;
+        sort_by_digit(b->sorted, b->spare, run, 0);
+        sort_by_digit(b->spare, b->sorted, run, AXIS_BITS);
+    }
+}
+
 static void sort_range(const builder *b, item_range range) {
-    assign_codes(b, range);
+    if (range.end - range.first >= MANY_ITEMS) {
+        sort_in_tasks(b, range);
+        return;
+    }
+    assign_codes(b, range, bounds_of(b, range));
     if (range.end - range.first <= FEW_ITEMS) {
         sort_by_insertion(b->spare, b->sorted, range);
         return;
@@ -136,12 +199,14 @@ bool tsr_bvh_build(tsr_bvh *bvh, const float (*centers)[3], uint32_t count, uint
     const builder b = {bvh, centers, tsr_alloc(count, sizeof(keyed_item)),
                        tsr_alloc(count, sizeof(keyed_item)), leaf_size};
     bool ok = b.sorted && b.spare;
-    for (uint32_t i = 0; ok && i < count; i++)
+#pragma omp taskloop grainsize(MANY_ITEMS)
+    for (uint32_t i = 0; i < (ok ? count : 0); i++)
         b.sorted[i] = (keyed_item){0, i};
     ok = ok && add_node(&b, (item_range){0, count}) && TSR_LIST_PUSH(&bvh->leaf_starts, count);
     tsr_free(b.spare);
     bvh->items = ok ? tsr_alloc(count, sizeof *bvh->items) : NULL;
-    for (uint32_t i = 0; bvh->items && i < count; i++)
+#pragma omp taskloop grainsize(MANY_ITEMS)
+    for (uint32_t i = 0; i < (bvh->items ? count : 0); i++)
         bvh->items[i] = b.sorted[i].item;
     tsr_free(b.sorted);
     return bvh->items != NULL;

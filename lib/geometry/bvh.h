@@ -34,7 +34,8 @@ typedef struct tsr_bvh {
 } tsr_bvh;
 
 /* Shapes an empty tree over `count` >= 1 items with finite centres, with at most `leaf_size` to a
- * leaf. False when memory runs out. Its boxes are unset until tsr_bvh_fit(). */
+ * leaf. False when memory runs out. Its boxes are unset until tsr_bvh_fit(). Inside an OpenMP
+ * parallel region, idle threads help. */
 bool tsr_bvh_build(tsr_bvh *bvh, const float (*centers)[3], uint32_t count, uint32_t leaf_size);
 
 /* Sets every box from those of the leaves, and keeps the shape. */
