@@ -16,7 +16,9 @@ typedef struct tsr_draw_tree {
 
     uint64_t list_revision; /* of the pose, when the tree was shaped */
     tsr_bounds *bounds;     /* of each leaf */
-    uint32_t *leaves; /* of each draw that the tree holds, where few enough move for it to keep its shape */
+    uint32_t *leaves;       /* of each draw that the tree holds, if any draws move */
+    int refits;
+    double bulk_when_shaped;
 } tsr_draw_tree;
 
 /* Makes the tree hold the pose's blended draws, or all the others. False when memory runs out. */
