@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,11 @@ void *tsr_alloc(size_t count, size_t item_size) {
     return block;
 }
 
+void *tsr_alloc_sparse(size_t size) {
+    void *block;
+    return posix_memalign(&block, TSR_ALIGNMENT, size) ? NULL : block;
+}
+
 void *tsr_alloc_zeroed(size_t count, size_t item_size) {
     void *block = tsr_alloc(count, item_size);
     return block ? memset(block, 0, count * item_size) : NULL;
@@ -27,6 +33,10 @@ void *tsr_alloc_zeroed(size_t count, size_t item_size) {
 
 void tsr_free(void *block) {
     free(block);
+}
+
+void tsr_return_freed_memory(void) {
+    malloc_trim(0);
 }
 
 bool tsr_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size) {

@@ -16,8 +16,14 @@ enum { TSR_ALIGNMENT = 64 };
 void *tsr_alloc(size_t count, size_t item_size);
 void *tsr_alloc_zeroed(size_t count, size_t item_size);
 
+/* For a large block of which little is usually touched. It asks for no huge pages. */
+void *tsr_alloc_sparse(size_t size);
+
 /* Accepts NULL. */
 void tsr_free(void *block);
+
+/* Gives the system back what the allocator keeps for reuse. It may take milliseconds. */
+void tsr_return_freed_memory(void);
 
 /* Makes the array whose pointer is at `items_address` hold at least `needed` items, keeping its
  * contents and at least doubling it when it moves. On failure the array is as it was. */

@@ -126,6 +126,8 @@ static void release_worker(const sequence *run, worker *self) {
 
 static void run_side_by_side(sequence *run, int workers) {
     run->options.threads = 1;
+    /* The workers' buffers seldom fit the holes that loading has left. */
+    tsr_return_freed_memory();
     /* Each thread has its own worker. Only the ordered block changes anything shared. */
 #pragma omp parallel num_threads(workers)
     {

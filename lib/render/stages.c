@@ -10,7 +10,7 @@ typedef struct workspace {
 } workspace;
 
 static void *create_workspace(void) {
-    workspace *work = tsr_alloc(1, sizeof *work);
+    workspace *work = tsr_alloc_sparse(sizeof *work);
     if (!work) return NULL;
     memset(&work->tile, 0, offsetof(tsr_tile, samples));
     memset(&work->shader, 0, offsetof(tsr_shader, batch));

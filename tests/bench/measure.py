@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 Command = Sequence[str | Path]
 CORES = len(os.sched_getaffinity(0))
+MIB = 2**20
 RAW = ['--format', 'raw', '-o', '-']
 HELMET = 'gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb'
 
