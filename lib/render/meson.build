@@ -15,6 +15,7 @@ library_sources += files(
   'resume.c',
   'sequence.c',
   'shadow_fit.c',
+  'shadows.c',
   'sources.c',
   'viewpoints.c',
 )

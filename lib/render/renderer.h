@@ -2,7 +2,7 @@
 #ifndef TSR_RENDER_RENDERER_H
 #define TSR_RENDER_RENDERER_H
 
-#include "render/pass.h"
+#include "render/shadows.h"
 
 /* Whatever is kept from frame to frame is kept only while it would come out the same again. */
 struct tsr_renderer {
@@ -14,9 +14,7 @@ struct tsr_renderer {
     uint64_t trees_revision; /* of the pose, when the trees were built */
     tsr_draw_tree solid, blended;
 
-    size_t light_count;
-    tsr_shadow_map *shadow_maps;              /* for each light of the pose */
-    struct tsr_shadow_source *shadow_sources; /* what each map was drawn from */
+    tsr_shadows shadows;
     tsr_view_lights lights;
     tsr_hdr_levels *backdrop; /* NULL until there is glass */
 };
