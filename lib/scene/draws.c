@@ -56,7 +56,8 @@ static bool add_draws(tsr_pose *pose, const tsr_scene *scene, int index, const t
             limb && limb->bend.joints ? &body->skin_to_world : &pose->places.to_world[index];
         tsr_draw draw = {.geometry = limb ? &limb->bent : part->geometry,
                          .material = material_of(motion, node, part),
-                         .node = index};
+                         .node = index,
+                         .shadow_bans = pose->places.shadow_bans[index]};
         if (pose->places.levels[index] || (limb && body->can_move)) {
             if (!TSR_LIST_PUSH(&pose->moving, (tsr_moving_draw){pose->draws.count, space}))
                 return tsr_fail_memory(err);

@@ -3,8 +3,11 @@
 #include "base/limit.h"
 
 tsr_node tsr_node_defaults(void) {
-    return (tsr_node){
-        .parent = TSR_NONE, .transform = {.scale = tsr_v3(1, 1, 1), .quaternion = {.w = 1}}, .visible = true};
+    return (tsr_node){.parent = TSR_NONE,
+                      .transform = {.scale = tsr_v3(1, 1, 1), .quaternion = {.w = 1}},
+                      .visible = true,
+                      .casts_shadow = true,
+                      .receives_shadow = true};
 }
 
 tsr_camera tsr_camera_defaults(void) {

@@ -52,9 +52,10 @@ typedef struct tsr_node {
     const char *name; /* NULL for none */
     int parent;       /* a lower index, or TSR_NONE */
     tsr_transform transform;
-    const tsr_mesh *mesh;         /* NULL for none */
-    const tsr_material *material; /* replaces those of this node's mesh; NULL keeps them */
-    bool visible;                 /* false hides its descendants too, and the lights on them all */
+    const tsr_mesh *mesh;               /* NULL for none */
+    const tsr_material *material;       /* replaces those of this node's mesh; NULL keeps them */
+    bool visible;                       /* false hides its descendants too, and the lights on them all */
+    bool casts_shadow, receives_shadow; /* false holds for its descendants too */
     const tsr_track *tracks;
 
     int model_start;       /* the first node of the copy of a model that this one is part of */
@@ -101,7 +102,9 @@ typedef struct tsr_light {
     tsr_vec3 position, direction; /* the way the light travels, of any length but 0 */
     double range;                 /* INFINITY for unlimited */
     double inner_angle, outer_angle;
-    int shadow_size; /* texels along a side; 0 for no shadow */
+    double angular_size; /* of a directional light: the degrees from one side of its disc to the other */
+    double radius;       /* of a point or spot light */
+    int shadow_size;     /* texels along a side; 0 for no shadow */
     const tsr_track *tracks;
 } tsr_light;
 

@@ -16,11 +16,17 @@ static unsigned place(tsr_places *places, const tsr_node *node, int index, const
     const tsr_affine to_world =
         parent == TSR_NONE ? *local : tsr_affine_multiply(&places->to_world[parent], local);
     const bool is_shown = node->visible && (parent == TSR_NONE || places->is_shown[parent]);
-    unsigned changes = is_shown == places->is_shown[index] ? 0 : TSR_SOME_SHOWN_OR_HIDDEN;
+    const uint8_t bans = (node->casts_shadow ? 0 : TSR_CASTS_NO_SHADOW) |
+                         (node->receives_shadow ? 0 : TSR_RECEIVES_NO_SHADOW) |
+                         (parent == TSR_NONE ? 0 : places->shadow_bans[parent]);
+    unsigned changes = is_shown == places->is_shown[index] && bans == places->shadow_bans[index]
+                           ? 0
+                           : TSR_SOME_SHOWN_OR_HIDDEN;
     if (is_shown && node->mesh && !tsr_same_bits(&to_world, &places->to_world[index], sizeof to_world))
         changes |= TSR_SOME_MOVED;
     places->to_world[index] = to_world;
     places->is_shown[index] = is_shown;
+    places->shadow_bans[index] = bans;
     if (places->to_model)
         places->to_model[index] =
             parent < node->model_start ? *local : tsr_affine_multiply(&places->to_model[parent], local);
@@ -60,8 +66,9 @@ bool tsr_places_init(tsr_places *places, const tsr_scene *scene) {
     const size_t count = scene->graph.nodes.count;
     places->to_world = tsr_arena_alloc(&places->arena, count, sizeof *places->to_world);
     places->is_shown = tsr_arena_alloc(&places->arena, count, sizeof *places->is_shown);
+    places->shadow_bans = tsr_arena_alloc(&places->arena, count, sizeof *places->shadow_bans);
     places->levels = tsr_arena_alloc(&places->arena, count, sizeof *places->levels);
-    if (!places->to_world || !places->is_shown || !places->levels) return false;
+    if (!places->to_world || !places->is_shown || !places->shadow_bans || !places->levels) return false;
     if (has_skins(&scene->graph)) {
         places->to_model = tsr_arena_alloc(&places->arena, count, sizeof *places->to_model);
         if (!places->to_model) return false;

@@ -7,12 +7,16 @@
 /* A loop shorter than this is not worth sharing among threads. */
 enum { TSR_FEW_NODES = 512 };
 
+/* Bits of what a node, or one above it, has switched off. */
+enum { TSR_CASTS_NO_SHADOW = 1, TSR_RECEIVES_NO_SHADOW = 2 };
+
 /* Zeroed, it is empty. It serves one scene. */
 typedef struct tsr_places {
     tsr_arena arena;
-    tsr_affine *to_world; /* this and the next three have an item for each node */
+    tsr_affine *to_world; /* this and the next four have an item for each node */
     tsr_affine *to_model; /* to the space that the node's model hangs in; NULL in a scene with no skins */
     bool *is_shown;
+    uint8_t *shadow_bans;
     int *levels; /* 0 for a node that never moves; else 1 more than its parent's */
 
     int *movers;          /* level by level */

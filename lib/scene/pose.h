@@ -13,6 +13,7 @@ typedef struct tsr_draw {
     const tsr_geometry *geometry;
     const tsr_material *material; /* never NULL */
     int node;
+    uint8_t shadow_bans;
 } tsr_draw;
 
 typedef struct tsr_moving_draw {
@@ -59,8 +60,12 @@ static inline bool tsr_draw_casts_shadow(const tsr_draw *draw) {
     const tsr_material *material = draw->material;
     const bool is_clear = tsr_material_is_glass(material) && material->transmission >= 0.5f &&
                           material->metallic < 0.5f && !material->maps[TSR_MAP_TRANSMISSION].texture;
-    return draw->geometry->type == TSR_TRIANGLES &&
+    return draw->geometry->type == TSR_TRIANGLES && !(draw->shadow_bans & TSR_CASTS_NO_SHADOW) &&
            ((material->alpha_mode != TSR_ALPHA_BLEND && !is_clear) || material->blended_shadow);
+}
+
+static inline bool tsr_draw_receives_shadow(const tsr_draw *draw) {
+    return !(draw->shadow_bans & TSR_RECEIVES_NO_SHADOW);
 }
 
 /* The width of its lines or points in pixels of the output, or 0 for triangles. */

@@ -107,7 +107,7 @@ typedef struct tsr_batch {
     const tsr_tile *tile;
     const tsr_material *material;
     unsigned needs;
-    bool is_unlit;
+    bool is_unlit, receives_shadow;
     unsigned features;   /* of the material's finish */
     reflection model;    /* set if any vector is lit */
     bool is_flat;        /* all of one triangle, with one normal */

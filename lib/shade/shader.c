@@ -74,6 +74,7 @@ void tsr_shader_begin(tsr_shader *shader, tsr_tile *tile, const tsr_view_lights 
 
 static bool can_share_a_batch(const tsr_draw *a, const tsr_draw *b) {
     return a->material == b->material && tsr_draw_is_unlit(a) == tsr_draw_is_unlit(b) &&
+           tsr_draw_receives_shadow(a) == tsr_draw_receives_shadow(b) &&
            !a->geometry->colors == !b->geometry->colors;
 }
 
@@ -238,6 +239,7 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
         const tsr_draw *draw = tile->draws.items[group->first_draw].draw;
         batch->material = draw->material;
         batch->is_unlit = tsr_draw_is_unlit(draw);
+        batch->receives_shadow = tsr_draw_receives_shadow(draw);
         batch->needs = needs_of(draw, tile->job, shader->lights);
         batch->features = batch->is_unlit || !shader->lights ? 0 : tsr_material_features(draw->material);
         for (int count; first < group->end; first += count) {

@@ -129,7 +129,9 @@ static float visibility_of_all(tsr_batch *batch, const tsr_shadow_look_up *shado
 
 bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
     const tsr_shadow_map *map = shadow->map;
-    const float shared = batch->is_flat && map->view.orthographic ? visibility_of_all(batch, shadow) : -1;
+    const float shared = !batch->receives_shadow                    ? 1
+                         : batch->is_flat && map->view.orthographic ? visibility_of_all(batch, shadow)
+                                                                    : -1;
     if (shared >= 0) {
         FOR_EACH_FRAGMENTS (f, batch)
             f->visibility[index] = vf_splat(shared);

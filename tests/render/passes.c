@@ -97,7 +97,7 @@ static void a_mirrored_view_shows_the_mirrored_scene(void **state) {
     for (int row = 0; row < 3; row++)
         view.from_world.m[row][0] *= -1;
     pass.raster = tsr_raster_job_for(&view, 1);
-    assert_true(tsr_view_lights_update(&renderer->lights, &renderer->pose, &view, renderer->shadow_maps));
+    assert_true(tsr_view_lights_update(&renderer->lights, &renderer->pose, &view, renderer->shadows.maps));
     const frame expected = render(
         "%s", scene_with("'msaa': 1", "{'scale': [-1, 1, 1], 'children': [" FLOOR "," BALL "," GLASS "]}"));
     assert_in_range(code_difference(run_pass(renderer, pass), expected), 0, 1);

@@ -106,7 +106,8 @@ static const char *nodes(void) {
                                  ONE_OF("plane", "box", "globe", "ring", "cone", "loose", "wire", "dots"),
                                  triple(-2, 2), triple(0, 360), below(4) ? triple(0.3, 2) : triple(-3, 3));
         for (int copies = below(5) ? 1 : 2; copies > 0; copies--)
-            list = append(list, text("{%s, 'material': '%d'}", place, below(MATERIALS)));
+            list = append(list, text("{%s, 'material': '%d', 'cast_shadow': %s, 'receive_shadow': %s}", place,
+                                     below(MATERIALS), i % 7 ? "true" : "false", i % 5 ? "true" : "false"));
     }
     return text(
         "{'mesh': 'plane', 'material': '0', 'translation': [0, -2, 0], 'scale': %s},"

@@ -216,6 +216,27 @@ static void masks_and_blended_surfaces_cast_what_their_materials_say(void **stat
         assert_shadows(&(setting){OVERLOOK, is_spot, tsr_v3(0.3, 30, 0.2), 256}, nodes, casters, 3, 0.1);
 }
 
+static void a_node_and_its_descendants_can_cast_no_shadow(void **state) {
+    (void)state;
+    const tsr_box casters[] = {FLOOR, {{{0, 6, 1}}, {{2, 6, 2}}}}, ghost = {{{-3, 6, -2}}, {{1, 7, -1}}};
+    const char *nodes =
+        text("%s, %s, {'cast_shadow': false, 'children': [{'children': [%s]}]}", box_node(&FLOOR, "matte"),
+             box_node(&casters[1], "matte"), box_node(&ghost, "matte"));
+    assert_shadows(&(setting){OVERLOOK, false, tsr_v3(0.3, 30, 0.2), 256}, nodes, casters, 2, 0.1);
+}
+
+static void a_node_and_its_descendants_can_receive_no_shadow(void **state) {
+    (void)state;
+    const tsr_box left = {{{-8, 0, -8}}, {{0, 0, 8}}}, right = {{{0, 0, -8}}, {{8, 0, 8}}},
+                  roof = {{{-9, 6, -9}}, {{9, 6, 9}}};
+    const frame picture = render_shadow_term(&(setting){OVERLOOK, false, tsr_v3(0, 1, 0), 256},
+                                             text("%s, {'receive_shadow': false, 'children': [%s]}, %s",
+                                                  box_node(&left, "matte"), box_node(&right, "matte"),
+                                                  box_node(&roof, "matte")));
+    for (int x = 0; x < picture.width; x++)
+        assert_near(AT(picture, hdr, x, 30)[0], AT(picture, nodes, x, 30) != 0, 1e-5);
+}
+
 static void a_blended_surface_receives_shadows(void **state) {
     (void)state;
     const tsr_box boxes[] = {FLOOR, {{{-1, 1, -1}}, {{1, 1, 1}}}};
@@ -299,6 +320,8 @@ int main(void) {
         cmocka_unit_test(lit_planes_and_spheres_have_no_acne),
         cmocka_unit_test(shadow_edges_are_filtered_over_three_texels),
         cmocka_unit_test(masks_and_blended_surfaces_cast_what_their_materials_say),
+        cmocka_unit_test(a_node_and_its_descendants_can_cast_no_shadow),
+        cmocka_unit_test(a_node_and_its_descendants_can_receive_no_shadow),
         cmocka_unit_test(a_blended_surface_receives_shadows),
         cmocka_unit_test(no_light_from_outside_reaches_into_a_closed_room),
         cmocka_unit_test(a_spot_inside_a_room_lights_it),
