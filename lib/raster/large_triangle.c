@@ -8,7 +8,10 @@
 
 #include "base/maths.h"
 
+#include <stdlib.h>
+
 enum { MIDDLE = TSR_TILE_SIZE / 2, EDGE_LIMIT = 1 << 30 };
+enum { QUARTER = TSR_BLOCK_SIZE / 2, SLIVER_WIDTH = 4 }; /* in pixels */
 
 /* At the corner of pixel (x, y) it is at_middle + a * (x - MIDDLE) + b * (y - MIDDLE) + sixteenths / 16. */
 typedef struct edge {
@@ -58,6 +61,18 @@ typedef struct block_survey {
     _Alignas(vf) float nearest[TILE_BLOCKS], farthest[TILE_BLOCKS];
 } block_survey;
 
+/* The corners of LANES blocks, from number `first` on. */
+TSR_INLINE vi corner_x(int first) {
+    return ((vi_lane_numbers() + first) & (BLOCKS_ACROSS - 1)) * TSR_BLOCK_SIZE;
+}
+TSR_INLINE vi corner_y(int first) {
+    return (vi_lane_numbers() + first) & -BLOCKS_ACROSS;
+}
+
+TSR_INLINE vi at_block_corners(const edge *e, int first) {
+    return e->at_middle + e->a * (corner_x(first) - MIDDLE) + e->b * (corner_y(first) - MIDDLE);
+}
+
 static void survey_blocks(const tsr_tile *tile, const triangle *t, block_survey *survey) {
     const tsr_depth_plane *plane = &t->plane;
     const float slope = fabsf(plane->dx) + fabsf(plane->dy), half = TSR_BLOCK_SIZE / 2.0f;
@@ -65,13 +80,12 @@ static void survey_blocks(const tsr_tile *tile, const triangle *t, block_survey 
     uint64_t missed = 0, crossed = 0, in_front = 0;
     for (int first = t->span.y0 / TSR_BLOCK_SIZE * BLOCKS_ACROSS & -LANES; block_y(first) <= t->span.y1;
          first += LANES) {
-        const vi block = vi_lane_numbers() + first;
-        const vi x = (block & (BLOCKS_ACROSS - 1)) * TSR_BLOCK_SIZE, y = block & -BLOCKS_ACROSS;
+        const vi x = corner_x(first), y = corner_y(first);
         vi best = {0}, worst = {0};
         TSR_UNROLL
         for (int i = 0; i < 3; i++) {
             const edge *e = &t->edges[i];
-            const vi at_corner = e->at_middle + e->a * (x - MIDDLE) + e->b * (y - MIDDLE);
+            const vi at_corner = at_block_corners(e, first);
             best |= at_corner + (TSR_MAX(e->a, 0) + TSR_MAX(e->b, 0)) * TSR_BLOCK_SIZE;
             worst |= at_corner + (TSR_MIN(e->a, 0) + TSR_MIN(e->b, 0)) * TSR_BLOCK_SIZE;
         }
@@ -103,6 +117,26 @@ static uint64_t claim_blocks(tsr_tile *tile, const triangle *t, const block_surv
     return walked;
 }
 
+/* Sets the walk's steps, and gives the edges' values in a vector at the middle of the tile. */
+TSR_INLINE void start_edges(const triangle *t, const tsr_lane_samples *lanes, int pixel_step, tsr_walk *walk,
+                            vi at_middle[3]) {
+    TSR_UNROLL
+    for (int i = 0; i < 3; i++) {
+        const edge *e = &t->edges[i];
+        at_middle[i] =
+            e->at_middle + ((e->sixteenths + e->a * lanes->sixteenths[0] + e->b * lanes->sixteenths[1]) >> 4);
+        walk->step_across[i] = vi_splat(e->a * pixel_step);
+        walk->step_down[i] = vi_splat(e->b * STAMP_HEIGHT);
+    }
+}
+
+TSR_INLINE void move_edges(const triangle *t, const vi at_middle[3], tsr_walk *walk) {
+    TSR_UNROLL
+    for (int i = 0; i < 3; i++)
+        walk->edges[i] =
+            at_middle[i] + (t->edges[i].a * (walk->x - MIDDLE) + t->edges[i].b * (walk->y - MIDDLE));
+}
+
 TSR_INLINE void walk_blocks(tsr_tile *tile, const triangle *t, uint64_t blocks, tsr_fate fate,
                             int samples_across) {
     const int pixel_step = STAMP_WIDTH / samples_across;
@@ -111,28 +145,69 @@ TSR_INLINE void walk_blocks(tsr_tile *tile, const triangle *t, uint64_t blocks, 
         tsr_walk walk = {
             .id = vi_splat((int32_t)t->id), .pass = pass, .columns = TSR_BLOCK_SIZE / pixel_step};
         vi at_middle[3];
-        TSR_UNROLL
-        for (int i = 0; i < 3; i++) {
-            const edge *e = &t->edges[i];
-            at_middle[i] = e->at_middle +
-                           ((e->sixteenths + e->a * lanes->sixteenths[0] + e->b * lanes->sixteenths[1]) >> 4);
-            walk.step_across[i] = vi_splat(e->a * pixel_step);
-            walk.step_down[i] = vi_splat(e->b * STAMP_HEIGHT);
-        }
+        start_edges(t, lanes, pixel_step, &walk, at_middle);
         FOR_EACH_BIT (block, blocks) {
             walk.x = block_x((int)block);
             walk.y = TSR_MAX(block_y((int)block), t->span.y0 & -STAMP_HEIGHT);
             walk.rows = (int)((unsigned)(TSR_MIN(walk.y | (TSR_BLOCK_SIZE - 1), t->span.y1) - walk.y) /
                               STAMP_HEIGHT) +
                         1;
-            TSR_UNROLL
-            for (int i = 0; i < 3; i++)
-                walk.edges[i] =
-                    at_middle[i] + (t->edges[i].a * (walk.x - MIDDLE) + t->edges[i].b * (walk.y - MIDDLE));
+            move_edges(t, at_middle, &walk);
             walk.depth = start_depth_walk_at(&t->plane, lanes, walk.x, walk.y, samples_across);
             walk_vectors(tile, walk, fate, samples_across);
         }
     }
+}
+
+/* For each quarter of a block, row by row, the blocks in which the triangle may touch it. */
+TSR_INLINE void survey_quarters(const triangle *t, uint64_t blocks, uint64_t touched[4]) {
+    for (int quarter = 0; quarter < 4; quarter++)
+        touched[quarter] = blocks;
+    for (int first = __builtin_ctzll(blocks) & -LANES; first < TILE_BLOCKS && blocks >> first;
+         first += LANES) {
+        vi best[4] = {0};
+        TSR_UNROLL
+        for (int i = 0; i < 3; i++) {
+            const edge *e = &t->edges[i];
+            const vi in_first = at_block_corners(e, first) + (TSR_MAX(e->a, 0) + TSR_MAX(e->b, 0)) * QUARTER;
+            TSR_UNROLL
+            for (int quarter = 0; quarter < 4; quarter++)
+                best[quarter] |= in_first + (quarter % 2 * e->a + quarter / 2 * e->b) * QUARTER;
+        }
+        TSR_UNROLL
+        for (int quarter = 0; quarter < 4; quarter++)
+            touched[quarter] &= ~((uint64_t)vi_signs(best[quarter]) << first);
+    }
+}
+
+/* A sliver misses half of the quarters of its blocks. For solid triangles with four samples or more. */
+static void walk_quarters(tsr_tile *tile, const triangle *t, uint64_t blocks) {
+    uint64_t touched[4];
+    survey_quarters(t, blocks, touched);
+    for (int pass = 0; pass < tile->pass_count; pass++) {
+        const tsr_lane_samples *lanes = &tile->lane_samples[pass];
+        tsr_walk walk = {
+            .id = vi_splat((int32_t)t->id), .pass = pass, .columns = QUARTER, .rows = QUARTER / STAMP_HEIGHT};
+        vi at_middle[3];
+        start_edges(t, lanes, 1, &walk, at_middle);
+        TSR_UNROLL
+        for (int quarter = 0; quarter < 4; quarter++) {
+            walk.skipped_columns = quarter % 2 * QUARTER;
+            FOR_EACH_BIT (block, touched[quarter]) {
+                walk.x = block_x((int)block) + walk.skipped_columns;
+                walk.y = block_y((int)block) + quarter / 2 * QUARTER;
+                move_edges(t, at_middle, &walk);
+                walk.depth = start_depth_walk_at(&t->plane, lanes, block_x((int)block), walk.y, 4);
+                walk_vectors(tile, walk, KEEP_NEAREST, 4);
+            }
+        }
+    }
+}
+
+static bool is_sliver(const triangle *t, int64_t doubled_area) {
+    const edge *e = t->edges;
+    const int64_t length = TSR_MAX(abs(e[0].a) + abs(e[0].b), abs(e[1].a) + abs(e[1].b));
+    return doubled_area < length * SLIVER_WIDTH * TSR_SUBPIXELS;
 }
 
 void tsr_draw_large_triangle(const tsr_drawing *drawing, const tsr_screen_vertex *a,
@@ -157,5 +232,10 @@ void tsr_draw_large_triangle(const tsr_drawing *drawing, const tsr_screen_vertex
     const bool is_solid = drawing->fate == KEEP_NEAREST || drawing->fate == KEEP_DEPTH;
     const uint64_t blocks = is_solid ? claim_blocks(tile, &t, &survey) : survey.touched;
     expand_blocks(tile, blocks);
-    if (blocks) WITH_FATE(drawing, walk_blocks, tile, &t, blocks);
+    if (!blocks) return;
+    if (drawing->fate == KEEP_NEAREST && tile->samples_across == 4 && is_sliver(&t, area * sign) &&
+        !tile->job->draws_all)
+        walk_quarters(tile, &t, blocks);
+    else
+        WITH_FATE(drawing, walk_blocks, tile, &t, blocks);
 }

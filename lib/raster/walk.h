@@ -12,6 +12,7 @@ typedef struct tsr_walk {
     vi id;
     int pass;
     int x, y, columns, rows; /* the first vector's pixel, and how many vectors to visit */
+    int skipped_columns;     /* between where `depth` starts and the first vector */
 } tsr_walk;
 
 /* For the edge from (x, y) to (x + b, y - a), with the inside on its right: 1 if a sample exactly on
@@ -77,6 +78,8 @@ TSR_INLINE void walk_vectors(tsr_tile *tile, tsr_walk walk, tsr_fate fate, int s
          walk.rows--, y += STAMP_HEIGHT, row += SAMPLE_ROW_STAMPS * samples_across) {
         vi edges[3] = {walk.edges[0], walk.edges[1], walk.edges[2]};
         vf depth = next_depth_row(&walk.depth);
+        for (int i = 0; i < walk.skipped_columns; i++)
+            depth += walk.depth.step_across;
         tsr_samples *samples = row;
         int x = walk.x;
         do {
