@@ -194,9 +194,11 @@ TSR_INLINE void vi_store_rows(void *first_row, size_t stride, vi x) {
 }
 
 /* Runs over the numbers of the set bits, from the lowest. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares a name. */
 #define FOR_EACH_BIT(number, bits)                                                                           \
     for (uint64_t number##_rest = (bits), number;                                                            \
          number##_rest && (number = (unsigned)__builtin_ctzll(number##_rest), true);                         \
          number##_rest &= number##_rest - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -14,6 +14,8 @@ enum { ROWS_PER_TASK = 128, LONGEST_ROW = TSR_MAX_IMAGE_SIDE + 2 + TSR_STRIP_ROW
 typedef uint64_t wide_texel;
 static const wide_texel EACH_CHANNEL = 0x0001000100010001;
 
+typedef uint16_t four_texels __attribute__((vector_size(4 * sizeof(wide_texel))));
+
 typedef struct mip_level {
     int width, height;
     size_t offset;
@@ -27,18 +29,19 @@ typedef struct mip_builder {
     tsr_mipmap *mipmap;
     mip_level levels[TSR_MIP_LEVELS];
     wide_texel border;
-    uint16_t linear_from_srgb[256];
+    wide_texel wide_from_code[4][256]; /* for each channel */
     uint32_t packed_from_srgb[3][256];
 } mip_builder;
 
-static unsigned channel_of(wide_texel texel, int channel) {
-    return texel >> 16 * channel & 0xffff;
+static quad floats_of(wide_texel texel) {
+    const quad_int words = (quad_int)(wide_texel __attribute__((vector_size(16)))){texel};
+    const quad_int fields =
+        QUAD_SHUFFLE(words, words, 0, 0, 1, 1) & (quad_int){0x7fff, 0x7fff0000, 0x7fff, 0x7fff0000};
+    return __builtin_convertvector(fields, quad) * (quad){1, 0x1p-16f, 1, 0x1p-16f};
 }
 
 static uint32_t pack_color(wide_texel texel) {
-    const quad linear = __builtin_convertvector(
-        (quad_int){(int)channel_of(texel, 0), (int)channel_of(texel, 1), (int)channel_of(texel, 2)}, quad);
-    const quad_int root = __builtin_convertvector(quad_sqrt(linear * 32) + 0.5f, quad_int);
+    const quad_int root = __builtin_convertvector(quad_sqrt(floats_of(texel) * 32) + 0.5f, quad_int);
     const int low_bits = (1 << TSR_ROOT_SHIFT) - 1;
     return (uint32_t)((root[0] | root[1] << 16) << TSR_ROOT_SHIFT | (root[2] & low_bits) |
                       root[2] >> TSR_ROOT_SHIFT << 16);
@@ -58,20 +61,20 @@ static const uint8_t *image_row(const mip_builder *b, int y) {
 /* Up to `count` texels of a row, from `x` on: in the level itself, or else widened into `spare`. */
 static const wide_texel *wide_run(const mip_builder *b, const mip_level *level, int x, int y, int count,
                                   wide_texel *spare) {
-    y = TSR_MIN(y, level->height - 1);
+
     if (level->wide) return level->wide + (size_t)y * (size_t)level->width + x;
     const uint8_t *from = image_row(b, y) + 4 * (size_t)x;
-    const uint16_t *linear = b->linear_from_srgb;
     count = TSR_MIN(count, level->width - x);
-    for (int i = 0; b->is_color && i < count; i++, from += 4)
-        spare[i] = linear[from[0]] | (wide_texel)linear[from[1]] << 16 | (wide_texel)linear[from[2]] << 32 |
-                   (wide_texel)from[3] << (48 + TSR_DATA_TEXEL_SHIFT);
-    for (int i = 0; !b->is_color && i < count; i++, from += 4) {
-        uint32_t bytes;
+    int i = 0;
+    for (; !b->is_color && i + 4 <= count; i += 4, from += 16) {
+        uint8_t __attribute__((vector_size(16))) bytes;
         memcpy(&bytes, from, sizeof bytes);
-        const uint64_t pairs = (bytes | (uint64_t)bytes << 16) & 0x0000ffff0000ffff;
-        spare[i] = ((pairs | pairs << 8) & 255 * EACH_CHANNEL) << TSR_DATA_TEXEL_SHIFT;
+        const four_texels four = __builtin_convertvector(bytes, four_texels) << TSR_DATA_TEXEL_SHIFT;
+        memcpy(spare + i, &four, sizeof four);
     }
+    const wide_texel(*wide)[256] = b->wide_from_code;
+    for (; i < count; i++, from += 4)
+        spare[i] = wide[0][from[0]] | wide[1][from[1]] | wide[2][from[2]] | wide[3][from[3]];
     return spare;
 }
 
@@ -100,28 +103,25 @@ static wide_texel weighted_mean(const wide_texel *const rows[3], int x, const fl
     quad sum = {0.5f, 0.5f, 0.5f, 0.5f};
     for (int row = 0; row < 3 && down[row] > 0; row++)
         for (int column = 0; column < 3 && across[column] > 0; column++)
-            sum += down[row] * across[column] *
-                   __builtin_convertvector(__builtin_convertvector((channels)rows[row][x + column], quad_int),
-                                           quad);
+            sum += down[row] * across[column] * floats_of(rows[row][x + column]);
     return (wide_texel) __builtin_convertvector(__builtin_convertvector(sum, quad_int), channels);
 }
 
 static void shrink_row(const mip_builder *b, const mip_level *level, int y) {
     enum { RUN = 128 };
     const mip_level *source = level - 1;
+    const bool is_even = source->width % 2 == 0 && source->height % 2 == 0;
     float down[3], across[3];
     box_weights(source->height, y, down);
+    wide_texel spare[3][2 * RUN + 1] = {0};
     for (int first = 0; first < level->width; first += RUN) {
-        wide_texel spare[3][2 * RUN + 1], *to = level->wide + (size_t)y * (size_t)level->width + first;
-        const wide_texel *rows[3] = {0};
+        wide_texel *to = level->wide + (size_t)y * (size_t)level->width + first;
+        const wide_texel *rows[3] = {spare[0], spare[1], spare[2]};
         for (int row = 0; row < 3 && down[row] > 0; row++)
             rows[row] = wide_run(b, source, 2 * first, 2 * y + row, 2 * RUN + 1, spare[row]);
         const int count = TSR_MIN(level->width - first, RUN);
-        if (source->width % 2 == 0 && source->height % 2 == 0) {
-            halve(to, rows, count);
-            continue;
-        }
-        for (int x = 0; x < count; x++) {
+        if (is_even) halve(to, rows, count);
+        for (int x = 0; !is_even && x < count; x++) {
             box_weights(source->width, first + x, across);
             to[x] = weighted_mean(rows, 2 * x, across, down);
         }
@@ -152,9 +152,12 @@ static size_t strip_count(int width) {
 /* `row` starts in the apron, and `y` counts from there. */
 static void store_row(uint32_t *plane, const mip_level *level, int y, const uint32_t *row) {
     uint32_t *to = plane + level->offset + (size_t)y * TSR_STRIP_ROW;
-    for (size_t strip = 0; strip < strip_count(level->width);
-         strip++, to += (size_t)(level->height + 2) * TSR_STRIP_ROW)
+    const size_t strips = strip_count(level->width), stride = (size_t)(level->height + 2) * TSR_STRIP_ROW;
+    for (size_t strip = 0; strip < strips; strip++, to += stride) {
+        /* The strips are more streams than a CPU follows by itself. */
+        __builtin_prefetch(to + TSR_STRIP_ROW * 4, 1, 2);
         memcpy(to, row + strip * TSR_STRIP_WIDTH, TSR_STRIP_ROW * sizeof *row);
+    }
 }
 
 /* The texel that an apron repeats: the one before the first, or else the one after the last. */
@@ -188,9 +191,9 @@ static void fill_planes(const mip_builder *b, const mip_level *level, int y) {
 
 static void fill_level(const mip_builder *b, const mip_level *level) {
 #pragma omp taskloop grainsize(ROWS_PER_TASK)
-    for (int y = 0; y < level->height; y++) {
-        if (level->wide) shrink_row(b, level, y);
-        fill_planes(b, level, y);
+    for (size_t y = 0; y < (size_t)level->height; y++) {
+        if (level->wide) shrink_row(b, level, (int)y);
+        fill_planes(b, level, (int)y);
     }
     fill_planes(b, level, -1);
     fill_planes(b, level, level->height);
@@ -240,11 +243,15 @@ tsr_mipmap *tsr_mipmap_build(const tsr_image *image, bool is_color, const tsr_sa
         tsr_free(b.mipmap);
         return NULL;
     }
-    for (int code = 0; is_color && code < 256; code++) {
-        b.linear_from_srgb[code] = (uint16_t)(tsr_srgb_to_linear(code / 255.0) * TSR_TEXEL_ONE + 0.5);
-        for (int channel = 0; channel < 3; channel++)
-            b.packed_from_srgb[channel][code] =
-                pack_color((wide_texel)b.linear_from_srgb[code] << 16 * channel);
+    for (int code = 0; code < 256; code++) {
+        const wide_texel plain = (wide_texel)code << TSR_DATA_TEXEL_SHIFT;
+        const wide_texel value =
+            is_color ? (wide_texel)(tsr_srgb_to_linear(code / 255.0) * TSR_TEXEL_ONE + 0.5) : plain;
+        b.wide_from_code[3][code] = plain << 48;
+        for (int channel = 0; channel < 3; channel++) {
+            b.wide_from_code[channel][code] = value << 16 * channel;
+            b.packed_from_srgb[channel][code] = pack_color(value << 16 * channel);
+        }
     }
     for (int channel = 0; channel < 4; channel++)
         b.border |= (wide_texel)(TSR_CLAMP(sampler->border[channel], 0.0, 1.0) * TSR_TEXEL_ONE + 0.5)

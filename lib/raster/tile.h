@@ -159,9 +159,11 @@ TSR_INLINE int block_stamp(int block, int i) {
     return stamp_at(block_x(block), block_y(block)) + i / 2 * STAMPS_ACROSS + i % 2;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares a name. */
 #define FOR_EACH_STAMP(x, y, rect)                                                                           \
     for (int y = 0; y < (rect).height; y += STAMP_HEIGHT)                                                    \
         for (int x = 0; x < (rect).width; x += STAMP_WIDTH)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A lane's index in a whole-frame buffer `width` pixels wide, or -1 if it is outside the tile. */
 TSR_INLINE ptrdiff_t frame_pixel(tsr_rect rect, int width, int stamp, int lane) {

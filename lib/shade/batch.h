@@ -232,7 +232,9 @@ TSR_INLINE vf3 flat_normal(const tsr_batch *batch) {
 }
 
 #define FOR_EACH_LIT(i, batch) FOR_EACH_BIT (i, (batch)->lit_vectors)
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares a name. */
 #define FOR_EACH_FRAGMENTS(f, batch)                                                                         \
     for (tsr_fragments *f = (batch)->fragments, *f##_end = f + (batch)->vector_count; f < f##_end; f++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

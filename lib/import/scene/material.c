@@ -147,23 +147,23 @@ static void imply_defaults(const cJSON *entry, draft *read) {
     tsr_material *material = &read->material;
     material->implies_alpha_mode = !tsr_member(entry, "alpha_mode");
     const struct {
-        tsr_map_slot slot;
         const char *key;
         float *factor;
         int count;
+        tsr_map_slot slot;
     } FACTORS[] = {
-        {TSR_MAP_EMISSIVE, "emissive", material->emissive, 3},
-        {TSR_MAP_SPECULAR, "specular", material->specular, 3},
-        {TSR_MAP_METAL_ROUGHNESS, "metallic", &material->metallic, 1},
-        {TSR_MAP_METAL_ROUGHNESS, "roughness", &material->roughness, 1},
-        {TSR_MAP_CLEARCOAT, "clearcoat", &material->clearcoat, 1},
-        {TSR_MAP_CLEARCOAT_ROUGHNESS, "clearcoat_roughness", &material->clearcoat_roughness, 1},
-        {TSR_MAP_SHEEN, "sheen", material->sheen, 3},
-        {TSR_MAP_SHEEN_ROUGHNESS, "sheen_roughness", &material->sheen_roughness, 1},
-        {TSR_MAP_TRANSMISSION, "transmission", &material->transmission, 1},
-        {TSR_MAP_THICKNESS, "thickness", &material->thickness, 1},
-        {TSR_MAP_IRIDESCENCE, "iridescence", &material->iridescence, 1},
-        {TSR_MAP_ANISOTROPY, "anisotropy", &material->anisotropy, 1},
+        {"emissive", material->emissive, 3, TSR_MAP_EMISSIVE},
+        {"specular", material->specular, 3, TSR_MAP_SPECULAR},
+        {"metallic", &material->metallic, 1, TSR_MAP_METAL_ROUGHNESS},
+        {"roughness", &material->roughness, 1, TSR_MAP_METAL_ROUGHNESS},
+        {"clearcoat", &material->clearcoat, 1, TSR_MAP_CLEARCOAT},
+        {"clearcoat_roughness", &material->clearcoat_roughness, 1, TSR_MAP_CLEARCOAT_ROUGHNESS},
+        {"sheen", material->sheen, 3, TSR_MAP_SHEEN},
+        {"sheen_roughness", &material->sheen_roughness, 1, TSR_MAP_SHEEN_ROUGHNESS},
+        {"transmission", &material->transmission, 1, TSR_MAP_TRANSMISSION},
+        {"thickness", &material->thickness, 1, TSR_MAP_THICKNESS},
+        {"iridescence", &material->iridescence, 1, TSR_MAP_IRIDESCENCE},
+        {"anisotropy", &material->anisotropy, 1, TSR_MAP_ANISOTROPY},
     };
     for (size_t i = 0; i < TSR_COUNT_OF(FACTORS); i++)
         for (int c = 0;
