@@ -35,7 +35,7 @@ void tsr_look_through_glass(tsr_batch *batch, const tsr_view_lights *lights, vf3
         const vf roughness = vf_at_least((f->roughness - TSR_LEAST_ROUGHNESS) * blur, 1e-6f);
         points[i] =
             point_in_picture(view, vf3_add(f->position, vf3_scale(refracted(f, material->ior), paths[i])),
-                             2 * vf_log2(roughness) + (roughest_level - 2));
+                             2 * vf_log2(roughness) + (roughest_level - 2.7f));
     }
     vrgba behind[BATCH_VECTORS];
     tsr_filter_hdr(lights->backdrop, count, points, behind);

@@ -178,7 +178,7 @@ static void glass_lets_a_transparent_background_through(void **state) {
 static void rougher_glass_blurs_more_and_loses_no_light(void **state) {
     (void)state;
     double before = 0;
-    for (int tenths = 4; tenths <= 8; tenths += 2) {
+    for (int tenths = 5; tenths <= 9; tenths += 2) {
         const frame picture =
             render_pane("'msaa': 1", text("'roughness': 0.%d", tenths), "'rotation': [90, 0, 0]");
         double spilt = 0, total = 0;
