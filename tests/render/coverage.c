@@ -64,6 +64,20 @@ static void a_jittered_mesh_covers_each_sample_once(void **state) {
     }
 }
 
+static void a_fan_of_slivers_covers_each_sample_once(void **state) {
+    (void)state;
+    enum { SLIVERS = 700 };
+    const char *positions = "[0, 0, 0]";
+    for (int i = 0; i <= SLIVERS; i++) {
+        const double angle = 2 * M_PI * (i % SLIVERS) / SLIVERS;
+        positions = append(positions, vector(tsr_v3(200 * cos(angle), 200 * sin(angle), 0)));
+    }
+    for (int samples = 1; samples <= 16; samples *= 4)
+        assert_covers_once(pixel_view(150, 141, text("'msaa': %d", samples)),
+                           text("'meshes': {'net': {'positions': [%s], 'topology': 'fan'}}", positions),
+                           "'translation': [40.3, -30.5, 0]");
+}
+
 static void a_mesh_that_passes_behind_the_eye_covers_each_sample_once(void **state) {
     (void)state;
     const eye from = {tsr_v3(0.3, 1, 1.2), tsr_v3(0, 0, 0), 50};
@@ -196,9 +210,29 @@ static void close_surfaces_keep_their_order_far_away(void **state) {
         assert_int_equal(AT(picture, nodes, x, y), 1);
 }
 
+/* Enough of them for threads to share, and enough frames for their tree to be refitted and reshaped. */
+static void nodes_that_scatter_are_found_in_every_frame(void **state) {
+    (void)state;
+    enum { ROWS = 600, FRAMES = 40, WIDTH = 2 * FRAMES };
+    const char *nodes = "";
+    for (int y = 0; y < ROWS; y++)
+        nodes = append(nodes, text("{'mesh': 'card', 'keyframes': [{'frame': 0, 'translation': [%d, %d, 0]},"
+                                   " {'frame': %d, 'translation': [%d, %d, 0]}]}",
+                                   FRAMES, -y, FRAMES, y % 3 * FRAMES, -y));
+    tsr_renderer *renderer = open_scene(
+        text("%s, 'meshes': {" SHAPES "}, 'nodes': [%s]", pixel_view(WIDTH, ROWS, "'msaa': 1"), nodes), NULL);
+    for (int number = 0; number < FRAMES; number++) {
+        const frame picture = render_frame(renderer, number);
+        FOR_EACH_PIXEL (x, y, picture)
+            assert_int_equal(AT(picture, nodes, x, y), x == FRAMES + (y % 3 - 1) * number ? y : TSR_NONE);
+    }
+    close_scene(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_jittered_mesh_covers_each_sample_once),
+        cmocka_unit_test(a_fan_of_slivers_covers_each_sample_once),
         cmocka_unit_test(a_mesh_that_passes_behind_the_eye_covers_each_sample_once),
         cmocka_unit_test(the_near_and_far_planes_cut_a_mesh_cleanly),
         cmocka_unit_test(top_and_left_edges_own_their_samples),
@@ -207,6 +241,7 @@ int main(void) {
         cmocka_unit_test(equal_depth_goes_to_the_earlier_node),
         cmocka_unit_test(equal_depth_goes_to_the_earlier_triangle),
         cmocka_unit_test(close_surfaces_keep_their_order_far_away),
+        cmocka_unit_test(nodes_that_scatter_are_found_in_every_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
