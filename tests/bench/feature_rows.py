@@ -12,7 +12,7 @@ import models
 from measure import RAW, Command
 from models import Json, Mesh
 
-FRAMES = 17
+FRAMES = 13
 
 
 class Row(NamedTuple):
@@ -33,15 +33,20 @@ def size_of(pixels: int) -> list[str]:
     return ['--size', f'{16 * ninth}x{9 * ninth}']
 
 
-def thumbnail(path: Path) -> Command:
-    return ['render', path, '--size', '256x256', '--supersample', '1', *RAW]
+def file_of(source: Json | Path) -> Path:
+    if isinstance(source, Path):
+        return source
+    return models.write_json(Path('scene.json'), source)
+
+
+def thumbnail(source: Json | Path) -> Command:
+    return ['render', file_of(source), '--size', '256x256',
+            '--supersample', '1', *RAW]
 
 
 def frames(source: Json | Path, *options: str, pixels: int = 1920 * 1080,
            output: Command = RAW) -> Command:
-    if not isinstance(source, Path):
-        source = models.write_json(Path('scene.json'), source)
-    return ['render', source, *size_of(pixels), '--supersample', '1',
+    return ['render', file_of(source), *size_of(pixels), '--supersample', '1',
             '--set', f'animation.frames={FRAMES}',
             '--set', 'animation.turntable.degrees=40', *output, *options]
 
@@ -78,6 +83,16 @@ def textured(slots: str = 'texture', sampling: str = 'trilinear',
              **material: Any) -> Json:
     image = {'file': texture('tiles.png'), 'filter': sampling}
     return yard(uv_scale=4, **dict.fromkeys(slots.split(), image), **material)
+
+
+def surrounded(width: int = 256, **environment: Any) -> Json:
+    name = f'{width}.hdr'
+    texels = np.array(tiles(width).convert('RGBA'))[:width // 2]
+    texels[..., 3] = 128
+    Path(name).write_bytes(
+        b'#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n'
+        % (width // 2, width) + texels.tobytes())
+    return {**yard(), 'environment': {'file': name, **environment}}
 
 
 def many_lights(count: int, **light: Any) -> Command:
@@ -164,7 +179,7 @@ def model_row(name: str, file: str, write: Callable[[Path, Mesh], Path],
 def image_row(name: str, file: str, **saving: Any) -> Row:
     def arguments(texels: int) -> Command:
         scene = yard(texture=texture(file, math.isqrt(texels), **saving))
-        return thumbnail(models.write_json(Path('scene.json'), scene))
+        return thumbnail(scene)
     return Row(f'load {name}', 'texels', (512**2, 2048**2), arguments, False)
 
 
@@ -185,6 +200,8 @@ def diff_row(name: str, *options: str) -> Row:
 
 PBR_MAPS = ('texture normal_texture metallic_roughness_texture '
             'occlusion_texture emissive_texture')
+FINISHES: Json = {'clearcoat': 1, 'sheen': '#ffffff', 'iridescence': 1,
+                  'anisotropy': 1, 'transmission': 1}
 NODES, TRIANGLES = (10_000, 100_000), (100_000, 1_000_000)
 
 ROWS = [
@@ -198,14 +215,16 @@ ROWS = [
     model_row('stl text', 'knot.stl', partial(models.write_stl, text=True),
               most=300_000),
     Row('load glb parts', 'meshes', (1000, 10_000), many_meshes, False),
-    Row('load scene', 'nodes', NODES, lambda n: thumbnail(models.write_json(
-        Path('scene.json'), models.field_of_boxes(n))), False),
+    Row('load scene', 'nodes', NODES,
+        lambda n: thumbnail(models.field_of_boxes(n)), False),
     image_row('png', 'tiles.png'),
     image_row('jpeg', 'tiles.jpg'),
     image_row('progressive jpeg', 'scans.jpg', progressive=True),
     image_row('webp', 'tiles.webp', method=0),
     image_row('tga', 'tiles.tga'),
     image_row('bmp', 'tiles.bmp'),
+    Row('load hdr', 'texels', (512 * 256, 2048 * 1024),
+        lambda n: thumbnail(surrounded(math.isqrt(2 * n))), False),
 
     *(pixel_row(f'msaa {n}', yard, '--msaa', str(n))
       for n in (1, 2, 4, 8, 16)),
@@ -213,9 +232,16 @@ ROWS = [
       for n in (2, 3)),
     *(pixel_row(f'material {kind}', partial(yard, type=kind))
       for kind in ('unlit', 'phong', 'pbr')),
+    *(pixel_row(f'material {key}', partial(yard, **{key: value}))
+      for key, value in FINISHES.items()),
     pixel_row('material, five maps', partial(textured, PBR_MAPS)),
     *(pixel_row(f'filter {name}', partial(textured, sampling=name))
       for name in ('nearest', 'bilinear', 'trilinear')),
+    pixel_row('filter anisotropic', textured,
+              '--set', 'output.anisotropic_filtering=16'),
+    *(pixel_row(f'tonemap {name}', yard, '--set', f'output.tonemap={name}')
+      for name in ('neutral', 'aces')),
+    pixel_row('light environment', surrounded),
     *(pixel_row(f'light {kind}', partial(lit_by, kind))
       for kind in ('ambient', 'directional', 'point', 'spot')),
     *(pixel_row(f'shadow {kind}', partial(lit_by, kind, shadow=True))
@@ -230,9 +256,9 @@ ROWS = [
     pixel_row('masked', partial(textured, 'opacity_texture', alpha_mode='mask',
                                 alpha_cutoff=0.7)),
     pixel_row('blended', partial(yard, opacity=0.5)),
-    Row('layers, solid', 'layers', (8, 128), sheets),
-    Row('layers, blended', 'layers', (8, 128), partial(sheets, opacity=0.1)),
-    Row('layers, crossing', 'layers', (8, 128),
+    Row('layers, solid', 'layers', (8, 64), sheets),
+    Row('layers, blended', 'layers', (8, 64), partial(sheets, opacity=0.1)),
+    Row('layers, crossing', 'layers', (8, 64),
         partial(sheets, crossing=True, opacity=0.1)),
 
     Row('triangles', 'triangles', TRIANGLES, partial(knot_as, 4)),

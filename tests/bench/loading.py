@@ -19,6 +19,8 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from measure import RAW, best, run
+
 Point = tuple[float, float, float]
 Writer = Callable[[int], Iterator[bytes]]
 
@@ -115,34 +117,6 @@ WRITERS: dict[str, Writer] = {
 }
 
 
-def measure(rounds: int, *command: str) -> tuple[float, float, int]:
-    """The least wall seconds, processor seconds and peak bytes."""
-    runs = []
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    for _ in range(rounds):
-        start = time.perf_counter()
-        _, status, usage = os.wait4(
-            os.posix_spawnp(
-                command[0], command, os.environ, file_actions=quiet
-            ),
-            0,
-        )
-        if status:
-            sys.exit(f"failed: {' '.join(command)}")
-        runs.append(
-            (
-                time.perf_counter() - start,
-                usage.ru_utime + usage.ru_stime,
-                usage.ru_maxrss * 1024,
-            )
-        )
-    return (
-        min(r[0] for r in runs),
-        min(r[1] for r in runs),
-        min(r[2] for r in runs),
-    )
-
-
 def time_assimp(path: Path, steps: int) -> tuple[float, float]:
     """Wall and processor seconds, in a child that takes its memory along."""
     reader, writer = os.pipe()
@@ -171,17 +145,9 @@ def time_assimp(path: Path, steps: int) -> tuple[float, float]:
 
 
 def report(tessera: str, path: Path, triangles: int, with_assimp: bool) -> str:
-    wall, processor, _ = measure(
-        5 if triangles < 5e6 else 2, tessera, "info", str(path)
-    )
-    peak = measure(
-        1,
-        "sh",
-        "-c",
-        'exec "$0" render "$1" --format raw -o - 2>&1',
-        tessera,
-        str(path),
-    )[2]
+    load = best([tessera, "info", path], 5 if triangles < 5e6 else 2)
+    wall, processor = load.wall / 1e3, load.cpu / 1e3
+    peak = run([tessera, "render", path, *RAW]).peak
     line = f"{path.name:16} {triangles / 1e6:4.0f} {1e3 * wall:8.0f}"
     line += f" {1e3 * processor:8.0f} {peak / triangles:9.0f}"
     for steps in (

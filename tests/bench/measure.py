@@ -56,12 +56,13 @@ def best(command: Command, rounds: int, status: int = 0) -> Cost:
     return least(run(command, status=status) for _ in range(rounds))
 
 
-def per_frame(render: Command, frames: int, rounds: int) -> Cost:
-    """What each frame after the first adds to a render of `frames`."""
-    first = best([*render, '--frames', '0'], max(rounds, 2))
+def per_frame(render: Command, frames: int, rounds: int,
+              after: int = 1) -> Cost:
+    """What each frame but the first `after` adds to a render of `frames`."""
+    start = best([*render, '--frames', f'0:{after - 1}'], max(rounds, 2))
     whole = best(render, rounds)
-    return Cost((whole.wall - first.wall) / (frames - 1),
-                (whole.cpu - first.cpu) / (frames - 1), whole.peak)
+    return Cost((whole.wall - start.wall) / (frames - after),
+                (whole.cpu - start.cpu) / (frames - after), whole.peak)
 
 
 def mesa_environment(prefix: str) -> dict[str, str]:

@@ -16,6 +16,8 @@ from trimesh.transformations import rotation_matrix, translation_matrix
 
 
 def main() -> None:
+    # pyrender uses this name, which NumPy 2 has dropped.
+    setattr(np, 'infty', np.inf)
     spec, folder = json.loads(Path(sys.argv[1]).read_text()), Path(sys.argv[2])
     camera, sun = spec['cameras']['main'], spec['lights']['sun']
     subject, floor = spec['nodes']

@@ -1,5 +1,5 @@
 /* Prints the share of a frame's work that only one of two threads can do: serial code, and waiting for
- * the last tile. Run it with OMP_WAIT_POLICY=passive, so that a waiting thread uses no CPU time. */
+ * the last tile. Run it on a quiet machine, with OMP_WAIT_POLICY=passive so that waiting uses no CPU time. */
 #include <stdio.h>
 #include <tessera/render.h>
 #include <time.h>
@@ -10,18 +10,15 @@ static double seconds(clockid_t clock) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-/* Other work on the machine only adds to the share, so the least counts. Frame 0 fills caches. */
+/* Frame 0 only fills caches. */
 static bool print_share(tsr_renderer *renderer, int frames, tsr_image *image, tsr_error *err) {
-    double least = 1;
-    for (int frame = 0; frame < frames; frame++) {
-        double wall = seconds(CLOCK_MONOTONIC), cpu = seconds(CLOCK_PROCESS_CPUTIME_ID);
+    if (!tsr_render_frame(renderer, 0, image, err)) return false;
+    double wall = seconds(CLOCK_MONOTONIC), cpu = seconds(CLOCK_PROCESS_CPUTIME_ID);
+    for (int frame = 1; frame < frames; frame++)
         if (!tsr_render_frame(renderer, frame, image, err)) return false;
-        cpu = seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu;
-        wall = seconds(CLOCK_MONOTONIC) - wall;
-        const double share = (2 * wall - cpu) / cpu;
-        if (frame && share < least) least = share;
-    }
-    printf("%f\n", least);
+    cpu = seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu;
+    wall = seconds(CLOCK_MONOTONIC) - wall;
+    printf("%f\n", (2 * wall - cpu) / cpu);
     return true;
 }
 
