@@ -1,5 +1,6 @@
 #include "compare/golden_set.h"
 
+#include "render/viewpoints.h"
 #include "scene/scene.h"
 
 tsr_goldens *tsr_goldens_open(const tsr_golden_options *options, const tsr_inputs *inputs, tsr_error *err) {
@@ -19,9 +20,19 @@ tsr_goldens *tsr_goldens_open(const tsr_golden_options *options, const tsr_input
 void tsr_goldens_free(tsr_goldens *goldens) {
     if (!goldens) return;
     tsr_layout_free(&goldens->layout);
+    tsr_names_free(&goldens->camera_views);
     tsr_arena_free(&goldens->unused_arena);
     tsr_free(goldens->unused.items);
     tsr_free(goldens);
+}
+
+static bool count_if_whole(tsr_goldens *goldens, const tsr_job *job, tsr_error *err) {
+    if (job->frame_count < tsr_scene_frame_count(job->scene) || !job->input->folder) return true;
+    bool ok;
+#pragma omp critical(tsr_camera_views)
+    ok = tsr_enter_camera_views(&goldens->camera_views, job);
+    goldens->whole_checks += ok;
+    return ok || tsr_fail_memory(err);
 }
 
 bool tsr_goldens_check(tsr_goldens *goldens, const tsr_job *job, const tsr_tolerance *tolerance,
@@ -33,11 +44,11 @@ bool tsr_goldens_check(tsr_goldens *goldens, const tsr_job *job, const tsr_toler
     const bool is_admitted = goldens->options.update ? tsr_layout_admit_job(&goldens->layout, job, err)
                                                      : tsr_sources_add_job(goldens->layout.sources, job, err);
     if (!is_admitted || !tsr_goldens_check_frames(goldens, job, tolerance, found, err) ||
-        (job->leads && !tsr_goldens_check_stale(goldens, job, found, err))) {
+        (job->leads && !tsr_goldens_check_stale(goldens, job, found, err)) ||
+        !count_if_whole(goldens, job, err)) {
         tsr_check_result_free(result);
         return false;
     }
-    goldens->whole_checks += job->frame_count == tsr_scene_frame_count(job->scene) && job->input->folder;
 
     *result = (tsr_check_result){
         .bad = found->bad.items,

@@ -13,6 +13,7 @@ struct tsr_goldens {
     const tsr_inputs *inputs;
     tsr_layout layout;
     atomic_size_t whole_checks; /* of inputs from folders, with every frame */
+    tsr_names camera_views;     /* of those inputs, whether or not this run asked for them */
 
     tsr_arena unused_arena;
     TSR_LIST(tsr_unused_golden) unused;

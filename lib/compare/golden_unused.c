@@ -3,7 +3,9 @@
 #include "compare/golden_files.h"
 #include "compare/golden_set.h"
 #include "compare/report/pictures.h"
+#include "render/viewpoints.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +72,18 @@ static bool find_nearby_scene(search *s, const char *name, const char **found) {
     return true;
 }
 
+/* Only loading such a scene would tell its cameras, so all that follows a "-" may be a view. */
+static bool find_nearby_owner(search *s, const char *name, const char **found) {
+    if (!find_nearby_scene(s, name, found)) return false;
+    for (const char *dash = tsr_path_name(name); !*found && *dash && (dash = strchr(dash + 1, '-'));) {
+        const char *plain = tsr_arena_format(s->arena, "%.*s", (int)(dash - name), name);
+        if (!plain) return false;
+        if (!tsr_names_find(&s->goldens->camera_views, plain) && !find_nearby_scene(s, plain, found))
+            return false;
+    }
+    return true;
+}
+
 static bool find_reason_to_keep(search *s, const char *tail, owner_names names, tsr_unused_golden *unused) {
     const char *direct = tsr_path_join(s->arena, s->root, tail);
     if (!direct) return false;
@@ -80,11 +94,21 @@ static bool find_reason_to_keep(search *s, const char *tail, owner_names names, 
         unused->kept_because = "Tessera did not write it";
     if (unused->kept_because) return true;
     const char *scene = NULL;
-    if ((names.sequence && !find_nearby_scene(s, names.sequence, &scene)) ||
-        (!scene && !find_nearby_scene(s, names.still, &scene)))
+    if ((names.sequence && !find_nearby_owner(s, names.sequence, &scene)) ||
+        (!scene && !find_nearby_owner(s, names.still, &scene)))
         return false;
     if (scene) unused->kept_because = tsr_arena_format(s->arena, "%s may use it", scene);
     return !scene || unused->kept_because;
+}
+
+/* Also from a viewpoint that this run did not ask for. */
+static bool names_an_input(const tsr_goldens *goldens, const char *name) {
+    if (tsr_names_find(&goldens->camera_views, name)) return true;
+    const char *dash = strrchr(name, '-');
+    if (!dash || !tsr_is_side(dash + 1)) return false;
+    char plain[PATH_MAX];
+    snprintf(plain, sizeof plain, "%.*s", (int)(dash - name), name);
+    return tsr_names_find(&goldens->camera_views, plain);
 }
 
 static bool consider_picture(search *s, const tsr_found_file *file, tsr_error *err) {
@@ -96,9 +120,8 @@ static bool consider_picture(search *s, const tsr_found_file *file, tsr_error *e
         is_frame ? tsr_path_folder(s->arena, tail) : NULL};
     tsr_unused_golden unused = {.path = path};
     if (!names.still || (is_frame && !names.sequence)) return tsr_fail_memory(err);
-    const tsr_layout *layout = &goldens->layout;
-    if (tsr_names_find(&layout->names, names.still) || tsr_sources_know(layout->sources, path) ||
-        (is_frame && tsr_names_find(&layout->names, names.sequence)))
+    if (names_an_input(goldens, names.still) || (is_frame && names_an_input(goldens, names.sequence)) ||
+        tsr_sources_know(goldens->layout.sources, path))
         return true;
     if (s->prune && !find_reason_to_keep(s, tail, names, &unused)) return tsr_fail_memory(err);
     if (s->prune && !unused.kept_because && !tsr_remove_golden(goldens->options.folder, path, err))

@@ -1,9 +1,10 @@
 #include "render/viewpoints.h"
 
-#include "base/names.h"
 #include "import/model.h"
+#include "import/scene/reader.h"
 
 #include <cJSON.h>
+#include <string.h>
 
 typedef struct multiplying {
     tsr_input_list *list;
@@ -71,4 +72,28 @@ bool tsr_add_viewpoints(tsr_input_list *list, const tsr_input *input, const tsr_
         ok = add_view(&self, viewpoints->items[i].name, viewpoints->items[i].edit);
     tsr_names_free(&self.cameras);
     return ok && (list->count > first || TSR_LIST_PUSH(list, *input));
+}
+
+int tsr_name_length_without_view(const tsr_input *input) {
+    return (int)(strlen(input->name) - (input->view ? strlen(input->view) + 1 : 0));
+}
+
+bool tsr_enter_camera_views(tsr_names *names, const tsr_job *job) {
+    tsr_arena *arena = &names->arena;
+    const char *plain =
+        tsr_arena_format(arena, "%.*s", tsr_name_length_without_view(job->input), job->input->name);
+    if (!plain || !tsr_names_enter(names, plain)) return false;
+    const tsr_graph *graph = &job->scene->graph;
+    for (size_t i = 0; i < graph->cameras.count; i++) {
+        const char *view = as_file_name(arena, graph->cameras.items[i].name);
+        const char *name = view ? tsr_arena_format(arena, "%s-%s", plain, view) : NULL;
+        if (!name || !tsr_names_enter(names, name)) return false;
+    }
+    return true;
+}
+
+bool tsr_is_side(const char *text) {
+    for (const char *const *side = tsr_find_key(&tsr_view_section, "side")->choices; *side; side++)
+        if (strcmp(text, *side) == 0) return true;
+    return false;
 }

@@ -2,9 +2,9 @@
 #ifndef TSR_RENDER_VIEWPOINTS_H
 #define TSR_RENDER_VIEWPOINTS_H
 
-#include "base/arena.h"
+#include "base/names.h"
 
-#include <tessera/inputs.h>
+#include <tessera/job.h>
 
 typedef TSR_LIST(tsr_input) tsr_input_list;
 
@@ -12,5 +12,15 @@ typedef TSR_LIST(tsr_input) tsr_input_list;
  * text goes in `arena`. False when memory runs out. */
 bool tsr_add_viewpoints(tsr_input_list *list, const tsr_input *input, const tsr_viewpoints *viewpoints,
                         const tsr_load_options *load, tsr_arena *arena);
+
+/* How much of the input's name comes before the "-" and its view, if it has one. */
+int tsr_name_length_without_view(const tsr_input *input);
+
+/* Enters the names that the job's input has with no view, and from each camera of its scene. Their text
+ * goes in the table's arena. False when memory runs out. */
+bool tsr_enter_camera_views(tsr_names *names, const tsr_job *job);
+
+/* Whether the text can be that of --view. */
+bool tsr_is_side(const char *text);
 
 #endif

@@ -97,6 +97,20 @@ static void prune_spares_files_that_are_not_goldens(void **state) {
     run(0, "ls kept/a.png golden/{texture.png,notes.txt,photo.png,report/tessera-pictures/0-0000-diff.png}");
 }
 
+static void prune_spares_viewpoints_that_the_run_leaves_out(void **state) {
+    (void)state;
+    run(0,
+        "jq '.cameras[\"a/b-c\"] = {position: [1, 2, 3]} | .cameras.old = {position: [3, 2, 1]}' scenes/still.json > a.json;"
+        "mkdir more; cp a.json more/far.json; mv a.json scenes/near.json; rm scenes/still.json golden/still.png;"
+        "tessera check scenes more --all-cameras --update; tessera check scenes more --view top,iso --update;"
+        "tessera check scenes --view top --golden golden --only near --update; find golden | sort > before");
+    run(0, PRUNE "--view top,iso;" PRUNE "--all-cameras; find golden | sort | cmp before");
+    run(0,
+        "cp golden/near.png golden/near-gone.png; jq 'del(.cameras.old)' more/far.json > scenes/near.json");
+    assert_string_equal(run(0, PRUNE "--view top,iso | grep removed").out,
+                        "removed golden/near-gone.png\nremoved golden/near-old.png\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         golden_test(frames_past_the_end_fail_until_accepted),
@@ -107,6 +121,7 @@ int main(void) {
         golden_test(partial_run_finds_nothing_unused),
         golden_test(prune_spares_the_goldens_of_folders_not_given),
         golden_test(prune_spares_files_that_are_not_goldens),
+        golden_test(prune_spares_viewpoints_that_the_run_leaves_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,7 +71,7 @@ void tsr_check_result_free(tsr_check_result *result);
  * then is it known which goldens are in use. */
 bool tsr_goldens_all_checked(const tsr_goldens *goldens);
 
-/* A PNG file in the folder that is neither an input's golden nor part of a scene. */
+/* A PNG file in the folder that is neither an input's golden, from any viewpoint, nor part of a scene. */
 typedef struct tsr_unused_golden {
     const char *path;
     const char *kept_because; /* why pruning left it, or NULL */
