@@ -1,5 +1,6 @@
 #include "arguments.h"
 #include "interrupt.h"
+#include "standard_files.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -70,6 +71,7 @@ __attribute__((constructor(101))) static void wait_without_spinning(void) {
 }
 
 int main(int argc, char **argv) {
+    reserve_standard_files();
     /* Names are read as UTF-8, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     /* A closed pipe and a limit on file size are failed writes like any other. */

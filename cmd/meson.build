@@ -23,6 +23,7 @@ command_sources = files(
   'main.c',
   'progress.c',
   'render.c',
+  'standard_files.c',
   'text.c',
   'tolerance.c',
   'view_options.c',

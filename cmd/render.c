@@ -85,6 +85,11 @@ static bool render_job(void *settings, const tsr_job *job, cJSON *record, tsr_er
     const rendering *self = settings;
     if (!tsr_destination_write(self->destination, job, err)) return false;
     if (self->dependencies) tsr_dependencies_add(self->dependencies, job);
+    char path[PATH_MAX];
+    if (tsr_destination_find_leftover(self->destination, job, path))
+        add_formatted(cJSON_GetObjectItem(record, "warnings"), NULL,
+                      "%s: the sequence ends before %s, which is left from an earlier run", job->input->path,
+                      path);
     add_text(record, "status", job->tally->rendered ? "rendered" : "skipped");
     add_number(record, "frames", job->frame_count);
     add_number(record, "skipped_frames", job->tally->skipped);
@@ -92,7 +97,6 @@ static bool render_job(void *settings, const tsr_job *job, cJSON *record, tsr_er
     cJSON *outputs = add_list(record, "outputs");
     const int listed = self->prints_json ? tsr_destination_file_count(self->destination, job) : 1;
     for (int i = 0; i < listed; i++) {
-        char path[PATH_MAX];
         tsr_destination_path(self->destination, job, i, path);
         add_text(outputs, NULL, path);
     }
@@ -137,11 +141,21 @@ static void name_failures(const rendering *self) {
     }
 }
 
+/* Without its old rule, the old picture of an input that failed would look up to date. */
+static bool finish_dependencies(const rendering *self) {
+    if (self->failures) {
+        tsr_dependencies_discard(self->dependencies);
+        return true;
+    }
+    tsr_error err;
+    const bool ok = tsr_dependencies_finish(self->dependencies, &err);
+    if (!ok) print_error("%s", err.message);
+    return ok;
+}
+
 static exit_status finish(void *settings) {
     rendering *self = settings;
-    tsr_error err;
-    const bool ok = !self->dependencies || tsr_dependencies_finish(self->dependencies, &err);
-    if (!ok) print_error("%s", err.message);
+    const bool ok = !self->dependencies || finish_dependencies(self);
     name_failures(self);
     add_number(self->results, "succeeded", (double)self->successes);
     add_number(self->results, "errors", (double)self->failures);

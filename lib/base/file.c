@@ -78,3 +78,9 @@ bool tsr_path_has_extension(const char *path, const char *extension) {
     const char *dot = tsr_path_extension(path);
     return dot[0] && strcasecmp(dot + 1, extension) == 0;
 }
+
+bool tsr_path_has_any_extension(const char *path, const char *const *extensions) {
+    while (*extensions && !tsr_path_has_extension(path, *extensions))
+        extensions++;
+    return *extensions;
+}

@@ -47,4 +47,7 @@ const char *tsr_path_extension(const char *path);
 /* `extension` has no dot. Case does not matter. */
 bool tsr_path_has_extension(const char *path, const char *extension);
 
+/* The list ends in NULL. */
+bool tsr_path_has_any_extension(const char *path, const char *const *extensions);
+
 #endif

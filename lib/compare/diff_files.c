@@ -4,7 +4,7 @@
 #include "compare/pair.h"
 #include "image/decode.h"
 #include "image/png_chunks.h"
-#include "render/layout.h"
+#include "render/extension.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "base/writer.h"
-#include "render/layout.h"
+#include "render/extension.h"
+#include "render/sources.h"
 
 #include <string.h>
 #include <tessera/dependencies.h>
@@ -89,4 +90,9 @@ bool tsr_dependencies_finish(tsr_dependencies *dependencies, tsr_error *err) {
     if (!ok) *err = *failure;
     tsr_free(dependencies);
     return ok;
+}
+
+void tsr_dependencies_discard(tsr_dependencies *dependencies) {
+    tsr_writer_discard(&dependencies->writer);
+    tsr_free(dependencies);
 }

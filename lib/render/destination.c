@@ -1,15 +1,17 @@
 #include "render/encoding.h"
+#include "render/extension.h"
 #include "render/recipe.h"
 #include "render/resume.h"
 
 #include <stdio.h>
 #include <tessera/destination.h>
+#include <unistd.h>
 
 struct tsr_destination {
     const tsr_format_info *format;
     tsr_layout layout; /* unused for a stream */
     tsr_recipes recipes;
-    bool is_stream, is_broken, resumes;
+    bool is_stream, resumes;
     tsr_outlet stream;
     char stream_path[PATH_MAX];
 };
@@ -84,10 +86,8 @@ static bool write_files(const tsr_destination *destination, const tsr_job *job, 
 }
 
 bool tsr_destination_write(tsr_destination *destination, const tsr_job *job, tsr_error *err) {
-    if (destination->is_stream) {
-        destination->is_broken = !tsr_encode_to_outlet(destination->format, job, &destination->stream, err);
-        return !destination->is_broken;
-    }
+    if (destination->is_stream)
+        return tsr_encode_to_outlet(destination->format, job, &destination->stream, err);
     tsr_stamp stamp = tsr_job_recipe(&destination->recipes, job);
     stamp.may_stand_apart = destination->resumes;
     tsr_job part = *job;
@@ -111,10 +111,18 @@ void tsr_destination_path(const tsr_destination *destination, const tsr_job *job
         tsr_layout_path(&destination->layout, job, tsr_job_frame(job, index), path, &ignored);
 }
 
+bool tsr_destination_find_leftover(const tsr_destination *destination, const tsr_job *job,
+                                   char path[PATH_MAX]) {
+    const int frames = tsr_scene_frame_count(job->scene);
+    tsr_error ignored;
+    return job->leads && frames > 1 && destination->layout.has_frame &&
+           tsr_layout_path(&destination->layout, job, frames, path, &ignored) && access(path, F_OK) == 0;
+}
+
 bool tsr_destination_uses(const tsr_destination *destination, const char *path) {
     return tsr_sources_hold(destination->layout.sources, path, 1);
 }
 
 bool tsr_destination_is_broken(const tsr_destination *destination) {
-    return destination->is_broken;
+    return destination->stream.is_broken;
 }

@@ -84,8 +84,10 @@ bool tsr_encode_to_outlet(const tsr_format_info *format, const tsr_job *job, tsr
                           tsr_error *err) {
     encoding self = {format, job, tsr_alloc_zeroed(1, format->state_size), .outlet = outlet};
     if (!self.state) return tsr_fail_memory(err);
-    const bool ok = write_head(&self, err) && encode_frames(&self, err) &&
-                    tsr_writer_append(&outlet->writer, format->tail, err);
+    const bool had_head = outlet->has_head, has_begun = write_head(&self, err);
+    const bool ok =
+        has_begun && encode_frames(&self, err) && tsr_writer_append(&outlet->writer, format->tail, err);
+    outlet->is_broken = !ok && (has_begun || !had_head);
     if (format->release_state) format->release_state(self.state);
     tsr_free(self.state);
     return ok;

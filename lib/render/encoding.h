@@ -11,6 +11,7 @@ typedef struct tsr_outlet {
     tsr_writer writer;
     bool has_head;
     uint32_t head_checksum;
+    bool is_broken; /* a job failed after it began to write */
 } tsr_outlet;
 
 /* Appends the job to an outlet whose writer is open, and whose other fields started zeroed. */

@@ -107,6 +107,9 @@ static bool add_path(storage *found, const char *path) {
     if (strcmp(path, "-") == 0) return add_standard_input(found);
     struct stat status;
     if (stat(path, &status)) return add_problem(found, path, "cannot read", strerror(errno));
+    if (S_ISFIFO(status.st_mode))
+        return add_problem(found, path, "cannot read a pipe",
+                           "send a scene to standard input, and give - as the input");
     if (!S_ISDIR(status.st_mode)) return add_input(found, path, tsr_path_name(path), NULL);
     const char *folder = tsr_arena_text(&found->arena, path);
     return folder && add_folder(found, folder);

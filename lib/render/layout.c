@@ -1,6 +1,6 @@
 #include "render/layout.h"
 
-#include "import/model.h"
+#include "render/viewpoints.h"
 #include "scene/scene.h"
 
 #include <stdio.h>
@@ -83,7 +83,7 @@ bool tsr_layout_parse(tsr_layout *layout, const char *where, const char *extensi
 static bool expand(const tsr_layout *layout, const char *pattern, const tsr_input *input, int frame,
                    char path[PATH_MAX], tsr_error *err) {
     const char *name = input->name, *view = input->view ? input->view : "default";
-    const int name_length = (int)(strlen(name) - (layout->has_view && input->view ? strlen(view) + 1 : 0));
+    const int name_length = layout->has_view ? tsr_name_length_without_view(input) : (int)strlen(name);
     size_t length = 0;
     path[0] = 0;
     for (const char *rest = pattern; *rest && length < PATH_MAX;) {
@@ -113,7 +113,7 @@ int tsr_frame_of_digits(const char *text, size_t length) {
 static bool fail_to_share(const tsr_layout *layout, const tsr_input *a, const tsr_input *b, tsr_error *err) {
     const char *advice = "rename one, or run them apart";
     if (!layout->has_name) advice = "give a folder ending in /, or a pattern with {name}";
-    if (a->path == b->path)
+    if (a->view && a->path == b->path)
         advice = layout->has_name || layout->has_view ? "ask for each view once"
                                                       : "give a folder ending in /, or a pattern with {view}";
     char path[PATH_MAX];
@@ -201,21 +201,4 @@ void tsr_layout_free(tsr_layout *layout) {
     tsr_sources_free(layout->sources);
     tsr_arena_free(&layout->arena);
     *layout = (tsr_layout){0};
-}
-
-bool tsr_has_known_extension(const char *path) {
-    static const char *const known[] = {"apng", "avif", "bmp",  "exr",  "gif",  "hdr", "jpeg", "jpg",
-                                        "json", "mkv",  "mov",  "mp4",  "mtl",  "png", "ppm",  "raw",
-                                        "tga",  "tif",  "tiff", "webm", "webp", "y4m"};
-    bool is_known = tsr_is_model_path(path);
-    for (size_t i = 0; i < TSR_COUNT_OF(known); i++)
-        is_known |= tsr_path_has_extension(path, known[i]);
-    return is_known;
-}
-
-bool tsr_check_extension(const char *path, const char *format, tsr_error *err) {
-    const bool is_apng_as_png = strcmp(format, "apng") == 0 && tsr_path_has_extension(path, "png");
-    return !tsr_has_known_extension(path) || tsr_path_has_extension(path, format) || is_apng_as_png ||
-           tsr_fail(err, TSR_ERR_INVALID, "%s: the output format is %s, so the name cannot end in %s", path,
-                    format, tsr_path_extension(path));
 }

@@ -42,11 +42,4 @@ int tsr_frame_of_digits(const char *text, size_t length);
 /* Releases what the layout holds, not the struct. */
 void tsr_layout_free(tsr_layout *layout);
 
-/* Whether the name ends as that of a picture, video, scene or model does. */
-bool tsr_has_known_extension(const char *path);
-
-/* Fails if the name promises another format than `format`, such as "png": that file would mislead,
- * and may be an input given by mistake. */
-bool tsr_check_extension(const char *path, const char *format, tsr_error *err);
-
 #endif

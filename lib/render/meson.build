@@ -5,6 +5,7 @@ library_sources += files(
   'dependencies.c',
   'destination.c',
   'encoding.c',
+  'extension.c',
   'inputs.c',
   'isa.c',
   'layout.c',

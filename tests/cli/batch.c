@@ -118,6 +118,22 @@ static void blank_frame_is_explained(void **state) {
     assert_string_equal(run(0, "tessera render still.json -q --set 'nodes[0].scale=5'").err, "");
 }
 
+static void input_that_does_not_fit_a_stream_fails_alone(void **state) {
+    (void)state;
+    assert_contains(
+        run(2, "echo {} > big.json; tessera render still.json big.json spin.json --format y4m -o - > a").err,
+        "1 of 3 inputs failed:\n  big.json\n");
+    run(0, "tessera render still.json spin.json --format y4m -o - | cmp a");
+}
+
+static void frames_left_from_a_longer_sequence_get_a_warning(void **state) {
+    (void)state;
+    assert_string_equal(run(0, "tessera render -q spin.json; tessera render -q spin.json --frames 0:3").err,
+                        "");
+    assert_contains(run(0, "tessera render -q spin.json --turntable 8; test -f out/spin/0011.png").err,
+                    "warning: spin.json: the sequence ends before out/spin/0008.png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(small_inputs_are_told_in_order_and_drawn_as_alone),
@@ -127,6 +143,8 @@ int main(void) {
         shell_test(quiet_run_tells_only_of_trouble),
         shell_test(only_a_terminal_gets_a_bar),
         shell_test(blank_frame_is_explained),
+        shell_test(input_that_does_not_fit_a_stream_fails_alone),
+        shell_test(frames_left_from_a_longer_sequence_get_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

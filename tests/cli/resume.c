@@ -78,6 +78,22 @@ static void dependency_file_harms_nothing(void **state) {
     run(0, "cmp scene still.json; test ! -e a.d");
 }
 
+static void make_tries_again_after_a_failure(void **state) {
+    (void)state;
+    run(0, TEXTURE
+        " skin.png; sed -i 's/\"color\"/\"texture\": \"skin.png\", &/' still.json;"
+        "printf '%%.png: %%.json\\n\\ttessera render $< -o $@ --depfile $*.d\\n-include still.d\\n' > Makefile;"
+        "make still.png; touch -d '2 days ago' still.json; touch -d yesterday still.png; echo damaged > skin.png");
+    run(2, "make still.png");
+    run(2, "make still.png");
+}
+
+static void messages_for_a_closed_stream_reach_no_file(void **state) {
+    (void)state;
+    assert_string_equal(run(0, "tessera render still.json --depfile a.d 2>&-; cat a.d").out,
+                        "out/still.png: \\\n  still.json\nstill.json:\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(only_missing_and_damaged_frames_are_made_again),
@@ -86,6 +102,8 @@ int main(void) {
         shell_test(interrupted_run_leaves_whole_files_and_resumes),
         shell_test(make_follows_the_dependency_file),
         shell_test(dependency_file_harms_nothing),
+        shell_test(make_tries_again_after_a_failure),
+        shell_test(messages_for_a_closed_stream_reach_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

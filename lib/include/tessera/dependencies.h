@@ -16,4 +16,7 @@ void tsr_dependencies_add(tsr_dependencies *dependencies, const tsr_job *job);
 /* Writes the file unless it is a source or a rule could not be added. Releases `dependencies` in any case. */
 bool tsr_dependencies_finish(tsr_dependencies *dependencies, tsr_error *err);
 
+/* Releases `dependencies`, and leaves any file at its path as it was. */
+void tsr_dependencies_discard(tsr_dependencies *dependencies);
+
 #endif

@@ -55,6 +55,10 @@ int tsr_destination_file_count(const tsr_destination *destination, const tsr_job
 void tsr_destination_path(const tsr_destination *destination, const tsr_job *job, int index,
                           char path[PATH_MAX]);
 
+/* Whether the job leads a sequence, and a file has the name of the frame after its last. */
+bool tsr_destination_find_leftover(const tsr_destination *destination, const tsr_job *job,
+                                   char path[PATH_MAX]);
+
 /* Whether an input is made from the file. Not for a stream. */
 bool tsr_destination_uses(const tsr_destination *destination, const char *path);
 
