@@ -1,5 +1,5 @@
 /* Eight lanes with AVX2. Included by lanes.h, which describes each function. */
-#include <immintrin.h>
+#include "base/lanes_halves.h"
 
 TSR_INLINE vi vi_select_by_sign(vi x, vi a, vi b) {
     return (vi)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)x);
@@ -61,22 +61,11 @@ TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
 }
 
 TSR_INLINE vf vf_load_groups(const void *base, const int32_t *index, size_t scale) {
-    return _mm256_loadu2_m128(row_address(base, index, 4, scale), row_address(base, index, 0, scale));
+    return load_two_groups(base, index, scale);
 }
 
-/* The pairs of lanes first, first + 1, first + 4 and first + 5. Broadcasts from memory need no shuffle unit.
- */
-TSR_INLINE __m256 load_four_pairs(const void *base, const int32_t *index, size_t scale, int first) {
-    __m256i pairs[4];
-    TSR_UNROLL
-    for (int i = 0; i < 4; i++)
-        pairs[i] = _mm256_broadcastq_epi64(
-            _mm_loadl_epi64(row_address(base, index, first + i % 2 + i / 2 * 4, scale)));
-    return (__m256)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0x0c),
-                                      _mm256_blend_epi32(pairs[2], pairs[3], 0xc0), 0xf0);
-}
 TSR_INLINE void vi_load_pairs(const void *base, const int32_t *index, size_t scale, vi words[2]) {
-    const __m256 a = load_four_pairs(base, index, scale, 0), b = load_four_pairs(base, index, scale, 2);
+    const __m256 a = load_four_pairs(base, index, scale), b = load_four_pairs(base, index + 2, scale);
     words[0] = (vi)_mm256_shuffle_ps(a, b, 0x88);
     words[1] = (vi)_mm256_shuffle_ps(a, b, 0xdd);
 }

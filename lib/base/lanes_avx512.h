@@ -1,5 +1,5 @@
 /* Sixteen lanes with AVX-512 F, BW, DQ and VL. Included by lanes.h, which describes each function. */
-#include <immintrin.h>
+#include "base/lanes_halves.h"
 
 TSR_INLINE vi vi_select(vi mask, vi a, vi b) {
     return (vi)_mm512_ternarylogic_epi32((__m512i)mask, (__m512i)a, (__m512i)b, 0xca);
@@ -62,25 +62,18 @@ TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
     out[3] = _mm512_shuffle_ps(high01, high23, 0xdd);
 }
 
-TSR_INLINE vf vf_load_groups(const void *base, const int32_t *index, size_t scale) {
-    vf rows = _mm512_castps128_ps512(_mm_loadu_ps(row_address(base, index, 0, scale)));
-    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(row_address(base, index, 4, scale)), 1);
-    rows = _mm512_insertf32x4(rows, _mm_loadu_ps(row_address(base, index, 8, scale)), 2);
-    return _mm512_insertf32x4(rows, _mm_loadu_ps(row_address(base, index, 12, scale)), 3);
+TSR_INLINE vf join_halves(__m256 low, __m256 high) {
+    return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
 }
 
-/* The pairs of lanes first and first + 1 in each group of four. */
-TSR_INLINE __m512 load_eight_pairs(const void *base, const int32_t *index, size_t scale, int first) {
-    __m512i pairs = _mm512_setzero_si512();
-    TSR_UNROLL
-    for (int i = 0; i < 8; i++) {
-        const __m128i pair = _mm_loadl_epi64(row_address(base, index, first + i % 2 + i / 2 * 4, scale));
-        pairs = _mm512_mask_broadcastq_epi64(pairs, (__mmask8)(1 << i), pair);
-    }
-    return (__m512)pairs;
+TSR_INLINE vf vf_load_groups(const void *base, const int32_t *index, size_t scale) {
+    return join_halves(load_two_groups(base, index, scale), load_two_groups(base, index + 8, scale));
 }
+
 TSR_INLINE void vi_load_pairs(const void *base, const int32_t *index, size_t scale, vi words[2]) {
-    const __m512 a = load_eight_pairs(base, index, scale, 0), b = load_eight_pairs(base, index, scale, 2);
+    const vf a = join_halves(load_four_pairs(base, index, scale), load_four_pairs(base, index + 8, scale));
+    const vf b =
+        join_halves(load_four_pairs(base, index + 2, scale), load_four_pairs(base, index + 10, scale));
     words[0] = (vi)_mm512_shuffle_ps(a, b, 0x88);
     words[1] = (vi)_mm512_shuffle_ps(a, b, 0xdd);
 }
