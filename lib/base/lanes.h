@@ -11,6 +11,7 @@
  *   vi_select                        mask ? a : b
  *   vi_select_by_sign                x < 0 ? a : b
  *   vi_signs                         the lanes' sign bits, lane 0 lowest
+ *   vf_equal_bits                    vi_signs(a == b), which gcc makes three times too long for AVX-512
  *   vi_multiply_q15                  (a * b + 2^14) >> 15 on each signed 16-bit half
  *   vi_load_bytes                    LANES unsigned bytes
  *   vi_look_up                       table[index], in an aligned table of 16

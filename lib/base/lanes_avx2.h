@@ -31,6 +31,9 @@ TSR_INLINE vi vi_round(vf x) {
 TSR_INLINE unsigned vi_signs(vi x) {
     return (unsigned)_mm256_movemask_ps((__m256)x);
 }
+TSR_INLINE unsigned vf_equal_bits(vf a, vf b) {
+    return vi_signs(a == b);
+}
 TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
     return (vi)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
 }

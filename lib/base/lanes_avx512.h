@@ -31,6 +31,9 @@ TSR_INLINE vi vi_round(vf x) {
 TSR_INLINE unsigned vi_signs(vi x) {
     return _mm512_movepi32_mask((__m512i)x);
 }
+TSR_INLINE unsigned vf_equal_bits(vf a, vf b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+}
 TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
     return (vi)_mm512_mulhrs_epi16((__m512i)a, (__m512i)b);
 }

@@ -42,6 +42,9 @@ TSR_INLINE unsigned vi_signs(vi x) {
     return (unsigned)(bits[0] | bits[1]);
 }
 
+TSR_INLINE unsigned vf_equal_bits(vf a, vf b) {
+    return vi_signs(a == b);
+}
 TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
     const vi low = (((vi)((vu)a << 16) >> 16) * ((vi)((vu)b << 16) >> 16) + 0x4000) >> 15;
     const vi high = ((a >> 16) * (b >> 16) + 0x4000) >> 15;

@@ -49,7 +49,7 @@ TSR_INLINE void keep_nearer(const tsr_tile *tile, tsr_samples *samples, vf depth
     samples->depth = vf_max(depth, old);
     if (fate == KEEP_DEPTH) return;
     samples->id = vi_select(depth > old, id, samples->id);
-    const unsigned tied = vi_signs(depth == old);
+    const unsigned tied = vf_equal_bits(depth, old);
     if (__builtin_expect(tied, 0))
         samples->id = vi_select(earlier_lanes(tile, (uint32_t)id[0], &samples->id, tied), id, samples->id);
 }
