@@ -95,8 +95,11 @@ static exit_status diff_folders(const diffing *self, const char *const folders[2
 }
 
 static exit_status diff_paths(const diffing *self, const char *const paths[2]) {
-    bool are_folders[2];
+    if (!strcmp(paths[0], "-") && !strcmp(paths[1], "-"))
+        return give_up("only one image can come from standard input");
+    bool are_folders[2] = {0};
     for (int side = 0; side < 2; side++) {
+        if (strcmp(paths[side], "-") == 0) continue;
         struct stat status;
         if (stat(paths[side], &status))
             return give_up(lasting_text("%s: cannot read: %s", paths[side], strerror(errno)));
@@ -130,7 +133,7 @@ const command diff_command = {
     .examples = "  tessera diff before.png after.png -o diff.png\n"
                 "  tessera diff before.png after.png --metric flip --json\n"
                 "  tessera diff golden/ out/ --max-difference 2 --max-pixels 100 -o diffs/\n",
-    .description = "Reads PNG, JPEG and WebP. With no tolerance, every pixel must be the same, alpha\n"
-                   "included. Every tolerance that is given must hold.\n",
+    .description = "Reads PNG, APNG, JPEG, WebP, BMP and TGA, also from a pipe or -. With no tolerance,\n"
+                   "every pixel must be the same, alpha included. Every tolerance given must hold.\n",
     .run = run,
 };

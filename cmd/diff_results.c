@@ -50,7 +50,7 @@ static const char *describe_metrics(const tsr_comparison *result) {
     return text;
 }
 
-static const char *describe_pair(const tsr_comparison *result, const tsr_tolerance *tolerance) {
+static const char *describe_picture(const tsr_comparison *result, const tsr_tolerance *tolerance) {
     if (result->failures & TSR_FAILS_SIZE)
         return lasting_text("the sizes are %dx%d and %dx%d", result->width, result->height,
                             result->expected_width, result->expected_height);
@@ -59,6 +59,21 @@ static const char *describe_pair(const tsr_comparison *result, const tsr_toleran
         text = lasting_text("%s; %zu anti-aliased", text, result->antialiased_pixels);
     if (result->ignored_pixels) text = lasting_text("%s; %zu ignored", text, result->ignored_pixels);
     return result->bits == 16 ? lasting_text("%s; at 16 bits", text) : text;
+}
+
+static const char *describe_pair(const tsr_comparison *result, const tsr_tolerance *tolerance) {
+    const char *picture = describe_picture(result, tolerance);
+    if (!result->frames) return picture;
+    const bool lengths_differ = result->failures & TSR_FAILS_LENGTH;
+    const char *length = lengths_differ ? lasting_text("the lengths are %d and %d frames; ", result->frames,
+                                                       result->expected_frames)
+                                        : "";
+    const int shared = result->frames < result->expected_frames ? result->frames : result->expected_frames;
+    if (result->bad_frames)
+        return lasting_text("%s%d of %d frames changed, first frame %d, worst frame %d: %s", length,
+                            result->bad_frames, shared, result->first_bad_frame, result->worst_frame,
+                            picture);
+    return lasting_text("%sin the worst of %d frames, %s", length, shared, picture);
 }
 
 void print_pair(FILE *stream, const tsr_comparison *result, const tsr_tolerance *tolerance) {
@@ -75,6 +90,12 @@ static void add_pair(cJSON *object, const tsr_comparison *result) {
     add_size(object, "size_a", result->width, result->height);
     add_size(object, "size_b", result->expected_width, result->expected_height);
     add_comparison(object, result);
+    if (!result->frames) return;
+    add_number(object, "frames_a", result->frames);
+    add_number(object, "frames_b", result->expected_frames);
+    add_number(object, "changed_frames", result->bad_frames);
+    if (result->bad_frames) add_number(object, "first_bad_frame", result->first_bad_frame);
+    add_number(object, "worst_frame", result->worst_frame);
 }
 
 void print_pair_as_json(const tsr_comparison *result) {
@@ -89,7 +110,7 @@ static void add_entry(cJSON *object, const tsr_folder_entry *entry) {
     const verdict outcome = verdict_of_entry(entry);
     add_text(object, "name", entry->name);
     add_text(object, "status", VERDICTS[outcome].key);
-    if (outcome <= VERDICT_DIFFERENT) add_pair(object, &entry->comparison);
+    if (outcome <= VERDICT_DIFFERENT && entry->comparison.width) add_pair(object, &entry->comparison);
     if (entry->drawing_path) add_text(object, "diff_image", entry->drawing_path);
     if (entry->problem) add_text(object, "error", entry->problem->message);
 }

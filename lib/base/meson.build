@@ -10,6 +10,7 @@ library_sources += files(
   'memory.c',
   'module.c',
   'names.c',
+  'pipe.c',
   'stamp.c',
   'tolerance.c',
   'warnings.c',

@@ -123,6 +123,12 @@ tsr_comparison tsr_unchanged(int width, int height, bool is_deep, const tsr_comp
     };
 }
 
+bool tsr_is_worse(const tsr_comparison *a, const tsr_comparison *b) {
+    if (!a->failures != !b->failures) return a->failures;
+    return a->differing_pixels != b->differing_pixels ? a->differing_pixels > b->differing_pixels
+                                                      : a->max_difference > b->max_difference;
+}
+
 static bool are_same_bytes(const tsr_pair *pair) {
     const uint8_t *a = tsr_pair_row(pair, 0, 0), *b = tsr_pair_row(pair, 1, 0);
     return tsr_pair_sizes_match(pair) &&

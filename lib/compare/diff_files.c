@@ -1,6 +1,8 @@
 #include "compare/diff_files.h"
 
+#include "base/pipe.h"
 #include "base/writer.h"
+#include "compare/diff_animation.h"
 #include "compare/pair.h"
 #include "image/decode.h"
 #include "image/png_chunks.h"
@@ -27,7 +29,7 @@ typedef struct loaded_pair {
 static bool read_files(loaded_pair *self, tsr_error *err) {
     side *sides = self->sides;
     for (int i = 0; i < 2; i++)
-        if (!tsr_file_read(self->files.paths[i], &self->arena, &sides[i].file, err)) return false;
+        if (!tsr_read_file_or_pipe(self->files.paths[i], &self->arena, &sides[i].file, err)) return false;
     self->is_same_file = sides[0].file.size == sides[1].file.size &&
                          memcmp(sides[0].file.data, sides[1].file.data, sides[0].file.size) == 0;
     sides[0].outline = tsr_png_outline_of(sides[0].file);
@@ -55,19 +57,14 @@ static bool decode_files(loaded_pair *self, tsr_image images[2], int threads, ts
     return true;
 }
 
-static bool write_drawing(tsr_file_differ *differ, const tsr_image *backdrop, const char *path, int threads,
-                          tsr_error *err) {
-    tsr_bytes file;
-    return tsr_draw_differences(&differ->map, backdrop, &differ->drawing, err) &&
-           tsr_png_encode(&differ->encoder, &differ->drawing, threads, &file, err) &&
-           tsr_file_write(path, file, err);
+static bool wants_drawing(tsr_file_pair files, const tsr_comparison *result) {
+    return files.drawing_path && (!files.is_in_folder || result->failures);
 }
 
-static bool diff_loaded(tsr_file_differ *differ, loaded_pair *self, const tsr_compare_options *options,
+static bool diff_stills(tsr_file_differ *differ, loaded_pair *self, const tsr_compare_options *options,
                         tsr_comparison *result, tsr_error *err) {
-    const tsr_file_pair files = self->files;
     const tsr_png_outline *outline = &self->sides[0].outline;
-    if (files.is_in_folder && self->is_same_file && outline->is_intact &&
+    if (self->files.is_in_folder && self->is_same_file && outline->is_intact &&
         !tsr_ignores_areas(&options->tolerance)) {
         *result = tsr_unchanged(outline->width, outline->height, self->is_deep, options);
         return true;
@@ -75,14 +72,33 @@ static bool diff_loaded(tsr_file_differ *differ, loaded_pair *self, const tsr_co
     tsr_pair pair;
     if (!decode_files(self, differ->images, options->work.threads, &pair, err)) return false;
     if (!tsr_compare_pair(&pair, options, result, &differ->map, err))
-        return tsr_fail_in(err, "%s", files.paths[0]);
-    if (!result->failures && !self->is_same_file && outline->is_animated &&
-        self->sides[1].outline.is_animated)
-        return tsr_fail(err, TSR_ERR_UNSUPPORTED,
-                        "%s and %s are animated: their first frames agree, but the others cannot be compared",
-                        files.paths[0], files.paths[1]);
-    return !files.drawing_path || (files.is_in_folder && !result->failures) ||
-           write_drawing(differ, pair.images[1], files.drawing_path, options->work.threads, err);
+        return tsr_fail_in(err, "%s", self->files.paths[0]);
+    return !wants_drawing(self->files, result) ||
+           tsr_draw_differences(&differ->map, pair.images[1], &differ->drawing, err);
+}
+
+static bool diff_animations(tsr_file_differ *differ, const loaded_pair *self,
+                            const tsr_compare_options *options, tsr_comparison *result, tsr_error *err) {
+    const tsr_bytes files[2] = {self->sides[0].file, self->sides[1].file};
+    const char *const *paths = self->files.paths;
+    return tsr_diff_animations(files, paths, options, result,
+                               self->files.drawing_path ? &differ->drawing : NULL, err) &&
+           (result->failures || !self->is_deep || self->is_same_file ||
+            tsr_fail(err, TSR_ERR_UNSUPPORTED,
+                     "%s and %s agree at 8 bits, but animations cannot be compared at 16", paths[0],
+                     paths[1]));
+}
+
+static bool diff_loaded(tsr_file_differ *differ, loaded_pair *self, const tsr_compare_options *options,
+                        tsr_comparison *result, tsr_error *err) {
+    const bool is_animated = self->sides[0].outline.is_animated || self->sides[1].outline.is_animated;
+    if (!(is_animated ? diff_animations(differ, self, options, result, err)
+                      : diff_stills(differ, self, options, result, err)))
+        return false;
+    tsr_bytes file;
+    return !wants_drawing(self->files, result) ||
+           (tsr_png_encode(&differ->encoder, &differ->drawing, options->work.threads, &file, err) &&
+            tsr_file_write(self->files.drawing_path, file, err));
 }
 
 bool tsr_diff_pair(tsr_file_differ *differ, tsr_file_pair pair, const tsr_compare_options *options,
@@ -111,9 +127,10 @@ bool tsr_check_drawing_path(const char *path, const tsr_file_set *inputs, tsr_er
 static bool check_lone_drawing_path(const char *path, const char *const paths[2], const char *mask_path,
                                     tsr_error *err) {
     tsr_file_set inputs = {0};
-    const bool ok = tsr_file_set_add(&inputs, paths[0], err) && tsr_file_set_add(&inputs, paths[1], err) &&
-                    (!mask_path || tsr_file_set_add(&inputs, mask_path, err)) &&
-                    tsr_check_drawing_path(path, &inputs, err) && tsr_check_extension(path, "png", err);
+    bool ok = !mask_path || tsr_file_set_add(&inputs, mask_path, err);
+    for (int i = 0; ok && i < 2; i++)
+        ok = tsr_file_set_add(&inputs, strcmp(paths[i], "-") ? paths[i] : "/dev/stdin", err);
+    ok = ok && tsr_check_drawing_path(path, &inputs, err) && tsr_check_extension(path, "png", err);
     tsr_file_set_free(&inputs);
     return ok;
 }

@@ -1,7 +1,9 @@
 #include "base/folder.h"
 #include "base/maths.h"
+#include "base/stamp.h"
 #include "compare/diff_files.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,11 +12,15 @@ typedef struct tsr_folder_diff_storage {
     TSR_LIST(tsr_folder_entry) entries;
 } storage;
 
+/* To pass over these would call two folders of different renders the same. */
+static bool is_undecoded_name(const char *name) {
+    return tsr_path_has_any_extension(name, (const char *[]){"gif", "y4m", "raw", "pfm", NULL});
+}
+
 static bool is_image_name(const char *name) {
-    static const char *const EXTENSIONS[] = {"png", "apng", "jpg", "jpeg", "webp"};
-    for (size_t i = 0; i < TSR_COUNT_OF(EXTENSIONS); i++)
-        if (tsr_path_has_extension(name, EXTENSIONS[i])) return true;
-    return false;
+    return is_undecoded_name(name) ||
+           tsr_path_has_any_extension(
+               name, (const char *[]){"png", "apng", "jpg", "jpeg", "webp", "bmp", "tga", NULL});
 }
 
 static bool add_file(storage *all, tsr_names *seen, const tsr_found_file *file, int side, tsr_error *err) {
@@ -48,9 +54,8 @@ static bool find_entries(storage *all, const char *const folders[2], tsr_error *
     tsr_names_free(&seen);
     if (!ok) return false;
     if (!all->entries.count)
-        return tsr_fail(err, TSR_ERR_INVALID,
-                        "nothing to compare: neither %s nor %s holds a PNG, JPEG or WebP file", folders[0],
-                        folders[1]);
+        return tsr_fail(err, TSR_ERR_INVALID, "nothing to compare: neither %s nor %s holds an image",
+                        folders[0], folders[1]);
     qsort(all->entries.items, all->entries.count, sizeof(tsr_folder_entry), compare_names);
     return true;
 }
@@ -107,12 +112,26 @@ static const tsr_error *keep_problem(storage *all, const tsr_error *problem) {
     return kept ? memcpy(kept, problem, sizeof *kept) : &NO_MEMORY;
 }
 
+static bool expect_same_bytes(const char *const paths[2], tsr_error *err) {
+    uint64_t checksums[2] = {0};
+    for (int side = 0; side < 2; side++)
+        if (!tsr_checksum_file(paths[side], &checksums[side]))
+            return tsr_fail(err, TSR_ERR_IO, "%s: cannot read: %s", paths[side], strerror(errno));
+    return checksums[0] == checksums[1] ||
+           tsr_fail(
+               err, TSR_ERR_UNSUPPORTED,
+               "%s and %s are not the same file, and their pixels cannot be compared; render them as PNG or APNG",
+               paths[0], paths[1]);
+}
+
 static void diff_entry(storage *all, tsr_folder_entry *entry, tsr_file_differ *differ,
                        const tsr_compare_options *options) {
     const tsr_file_pair pair = {entry->paths, entry->drawing_path, .is_in_folder = true};
     tsr_error problem;
     if (entry->paths[0] && entry->paths[1] &&
-        !tsr_diff_pair(differ, pair, options, &entry->comparison, &problem))
+        !(is_undecoded_name(entry->name)
+              ? expect_same_bytes(entry->paths, &problem)
+              : tsr_diff_pair(differ, pair, options, &entry->comparison, &problem)))
         entry->problem = keep_problem(all, &problem);
     if (entry->problem || !entry->comparison.failures) entry->drawing_path = NULL;
 }

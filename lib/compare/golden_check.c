@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/writer.h"
 #include "compare/golden_set.h"
+#include "compare/pair.h"
 #include "compare/report/pictures.h"
 #include "image/decode.h"
 #include "image/png_encode.h"
@@ -122,18 +123,13 @@ static bool add_bad_frame(job_check *test, const frame_check *check) {
     return bad.golden && TSR_LIST_PUSH(&test->findings->bad, bad);
 }
 
-static bool is_worse(const tsr_comparison *a, const tsr_comparison *b) {
-    return a->differing_pixels != b->differing_pixels ? a->differing_pixels > b->differing_pixels
-                                                      : a->max_difference > b->max_difference;
-}
-
 /* Makes the latest bad frame the worst if it is. Past the frames that a report always shows, only
  * the worst has pictures. */
 static void rank_latest(job_check *test) {
     tsr_bad_frame *bad = test->findings->bad.items;
     const int latest = (int)test->findings->bad.count - 1, former = test->findings->worst;
     if (!bad[latest].has_golden) return;
-    if (former != TSR_NONE && !is_worse(&bad[latest].comparison, &bad[former].comparison)) return;
+    if (former != TSR_NONE && !tsr_is_worse(&bad[latest].comparison, &bad[former].comparison)) return;
     test->findings->worst = latest;
     if (former < TSR_MAX_REPORTED_FRAMES || !bad[former].pictures) return;
     tsr_report_remove_pictures(test->goldens->options.report, bad[former].pictures);

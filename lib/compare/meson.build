@@ -1,6 +1,7 @@
 library_sources += files(
   'antialiasing.c',
   'compare.c',
+  'diff_animation.c',
   'diff_files.c',
   'diff_folders.c',
   'drawing.c',

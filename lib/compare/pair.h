@@ -31,6 +31,9 @@ static inline bool tsr_ignores_areas(const tsr_tolerance *tolerance) {
 /* What a comparison gives if nothing has changed and nothing is ignored. */
 tsr_comparison tsr_unchanged(int width, int height, bool is_deep, const tsr_compare_options *options);
 
+/* Failing is worst, then more differing pixels, then a larger change. */
+bool tsr_is_worse(const tsr_comparison *a, const tsr_comparison *b);
+
 /* As tsr_compare(). */
 bool tsr_compare_pair(const tsr_pair *pair, const tsr_compare_options *options, tsr_comparison *result,
                       tsr_pixel_map *map, tsr_error *err);

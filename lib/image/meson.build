@@ -1,5 +1,6 @@
 library_dependencies += [dependency('libpng'), dependency('libjpeg'), dependency('libwebp')]
 library_sources += files(
+  'apng_reader.c',
   'convert.c',
   'decode.c',
   'decode_hdr.c',

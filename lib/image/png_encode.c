@@ -53,13 +53,16 @@ bool tsr_png_add_chunk(tsr_png_encoder *encoder, const char type[4], const void 
            append(encoder, crc, 4);
 }
 
+bool tsr_png_add_header(tsr_png_encoder *encoder, const uint8_t header[13]) {
+    return append(encoder, "\x89PNG\r\n\x1a\n", 8) && tsr_png_add_chunk(encoder, "IHDR", header, 13);
+}
+
 bool tsr_png_add_data_head(tsr_png_encoder *encoder, int width, int height, int channels) {
     static const uint8_t COLOR_TYPES[] = {[TSR_PNG_DEEP_GREY] = 0, [3] = 2, [4] = 6};
     uint8_t header[13] = {[8] = channels == TSR_PNG_DEEP_GREY ? 16 : 8, [9] = COLOR_TYPES[channels]};
     store_big_endian(header, (uint32_t)width);
     store_big_endian(header + 4, (uint32_t)height);
-    return append(encoder, "\x89PNG\r\n\x1a\n", 8) &&
-           tsr_png_add_chunk(encoder, "IHDR", header, sizeof header);
+    return tsr_png_add_header(encoder, header);
 }
 
 bool tsr_png_add_head(tsr_png_encoder *encoder, int width, int height, int channels) {

@@ -33,6 +33,7 @@ typedef struct tsr_png_band {
 /* The steps of tsr_png_encode(), for a file that is made in parts. Each is false when memory runs out. */
 bool tsr_png_add_head(tsr_png_encoder *encoder, int width, int height, int channels);
 bool tsr_png_add_data_head(tsr_png_encoder *encoder, int width, int height, int channels); /* unmarked */
+bool tsr_png_add_header(tsr_png_encoder *encoder, const uint8_t header[13]); /* the signature and IHDR */
 bool tsr_png_add_chunk(tsr_png_encoder *encoder, const char type[4], const void *data, size_t size);
 bool tsr_png_add_band(tsr_png_encoder *encoder, tsr_png_band band, int threads);
 #define TSR_PNG_TAIL "\0\0\0\0IEND\xae\x42\x60\x82"

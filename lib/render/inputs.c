@@ -2,6 +2,7 @@
 #include "base/folder.h"
 #include "base/limit.h"
 #include "base/maths.h"
+#include "base/pipe.h"
 #include "import/model.h"
 #include "import/outline.h"
 #include "import/shared.h"
@@ -12,7 +13,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 #include <tessera/inputs.h>
-#include <unistd.h>
 
 typedef struct tsr_inputs_storage {
     tsr_arena arena;
@@ -75,32 +75,17 @@ static bool add_folder(storage *found, const char *folder) {
            add_problem(found, folder, "nothing to render", "the folder holds no scene file or model");
 }
 
-typedef TSR_LIST(char) text;
-
-static bool read_standard_input(text *contents, tsr_error *err) {
-    enum { READ_SIZE = 1 << 16 };
-    while (contents->count <= TSR_MAX_PIPED_BYTES) {
-        if (!TSR_LIST_RESERVE(contents, contents->count + READ_SIZE)) return tsr_fail_memory(err);
-        const ssize_t count = read(STDIN_FILENO, contents->items + contents->count, READ_SIZE);
-        if (count == 0) return true;
-        if (count > 0) contents->count += (size_t)count;
-        if (count < 0 && errno != EINTR)
-            return tsr_fail(err, TSR_ERR_IO, "standard input: cannot read: %s", strerror(errno));
-    }
-    return tsr_fail(err, TSR_ERR_LIMIT, "standard input: longer than %d MiB", TSR_MAX_PIPED_BYTES >> 20);
-}
-
 static bool add_standard_input(storage *found) {
     tsr_error *problem = tsr_arena_alloc(&found->arena, 1, sizeof *problem);
     if (!problem) return false;
-    text contents = {0};
-    const bool is_read = read_standard_input(&contents, problem);
+    tsr_bytes contents = {(const uint8_t *)"", 0};
+    const bool is_read = tsr_read_file_or_pipe("-", &found->arena, &contents, problem);
     const tsr_input input = {.path = "-",
                              .name = "stdin",
                              .problem = is_read ? NULL : problem,
-                             .text = tsr_arena_adopt(&found->arena, contents.items),
-                             .text_size = contents.count};
-    return input.text && TSR_LIST_PUSH(&found->list, input);
+                             .text = (const char *)contents.data,
+                             .text_size = contents.size};
+    return TSR_LIST_PUSH(&found->list, input);
 }
 
 static bool add_path(storage *found, const char *path) {

@@ -213,13 +213,6 @@ static void damaged_file_fails_alone_even_if_both_have_it(void **state) {
     assert_contains(result.out, "1 same, 1 not compared");
 }
 
-static void animations_are_not_passed_on_their_first_frames(void **state) {
-    (void)state;
-    run(0, "tessera render spin.json -o a.apng; tessera render spin.json --frames 0:5 -o b.apng;"
-           "tessera diff a.apng a.apng");
-    assert_contains(run(2, "tessera diff a.apng b.apng").err, "are animated");
-}
-
 static void mistakes_are_named_and_change_nothing(void **state) {
     (void)state;
     static const struct {
@@ -253,6 +246,23 @@ static void mistakes_are_named_and_change_nothing(void **state) {
     run(0, "cksum *.* x/* | cmp .sums");
 }
 
+static void images_may_come_from_pipes(void **state) {
+    (void)state;
+    paint_pair();
+    assert_contains(run(1, "cat a.png | tessera diff - <(sleep 0.1; cat b.png)").out, "50 pixels differ");
+    assert_contains(run(2, "tessera diff - b.png -o a.png < a.png").err, "will not overwrite a.png");
+    assert_contains(run(2, "mkfifo idle; tessera diff idle a.png").err, "idle: the image file is empty");
+}
+
+static void folders_do_not_pass_on_formats_that_cannot_be_read(void **state) {
+    (void)state;
+    run(0, "tessera render still.json -o x/; tessera render spin.json -o x/a.gif; cp -r x y");
+    assert_string_equal(run(0, "tessera diff x y").out, "2 same\n");
+    assert_contains(run(2, "tessera render spin.json --msaa 1 -o y/a.gif; tessera diff x y").err,
+                    "x/a.gif and y/a.gif are not the same file");
+    run(1, "rm y/a.gif; tessera diff x y");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(one_level_of_any_channel_differs),
@@ -267,8 +277,9 @@ int main(void) {
         shell_test(image_shows_a_lone_pixel_and_a_faint_shift),
         shell_test(folders_are_paired_by_name),
         shell_test(damaged_file_fails_alone_even_if_both_have_it),
-        shell_test(animations_are_not_passed_on_their_first_frames),
         shell_test(mistakes_are_named_and_change_nothing),
+        shell_test(images_may_come_from_pipes),
+        shell_test(folders_do_not_pass_on_formats_that_cannot_be_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

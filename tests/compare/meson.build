@@ -1,4 +1,5 @@
 test_programs += {
   'diff': files('diff.c'),
+  'diff_animations': files('animations.c'),
   'metrics': files('metrics.c'),
 }

@@ -22,6 +22,7 @@ enum {
     TSR_FAILS_PSNR = 1 << 2,
     TSR_FAILS_SSIM = 1 << 3,
     TSR_FAILS_FLIP = 1 << 4,
+    TSR_FAILS_LENGTH = 1 << 5, /* of an animation */
 };
 
 /* Pictures of different sizes are laid with their top left corners together, and a pixel that
@@ -35,6 +36,8 @@ typedef struct tsr_comparison {
     int max_difference; /* in one channel, from 0 to 255; at 16 bits, rounded up */
     /* NaN if not measured, as when the sizes differ. PSNR is infinite if nothing has changed. */
     double psnr, ssim, flip_mean;
+    /* All 0 unless a file is animated. The measures above are then those of the worst frame. */
+    int frames, expected_frames, bad_frames, first_bad_frame, worst_frame;
 } tsr_comparison;
 
 typedef enum tsr_pixel_state {

@@ -5,8 +5,8 @@
 
 #include <tessera/compare.h>
 
-/* Compares the file paths[0] with paths[1], the one expected. Unless `drawing_path` is NULL, writes
- * the diff image there as a PNG, whatever the result. */
+/* Compares the file paths[0] with paths[1], the one expected. Each may be a pipe, or "-" for standard
+ * input. Unless `drawing_path` is NULL, writes the diff image there as a PNG, whatever the result. */
 bool tsr_diff_files(const char *const paths[2], const char *drawing_path, const tsr_compare_options *options,
                     tsr_comparison *result, tsr_error *err);
 
@@ -16,7 +16,7 @@ typedef struct tsr_folder_entry {
     const char *paths[2];      /* NULL for a folder that lacks it */
     const char *drawing_path;  /* NULL unless a diff image was written */
     const tsr_error *problem;  /* if not NULL, why it could not be compared */
-    tsr_comparison comparison; /* set if both have it and there is no problem */
+    tsr_comparison comparison; /* zeroed unless the pixels were compared */
 } tsr_folder_entry;
 
 /* Only read once made. Zeroed, it is empty. */
@@ -26,7 +26,8 @@ typedef struct tsr_folder_diff {
     struct tsr_folder_diff_storage *storage;
 } tsr_folder_diff;
 
-/* Pairs the PNG, JPEG and WebP files of two folders by name, at any depth, skipping hidden ones.
+/* Pairs the images of two folders by name, at any depth, skipping hidden ones. Those that Tessera writes
+ * but cannot read, such as GIFs, have a problem unless their bytes are the same.
  * Unless `drawing_folder` is NULL, a pair that fails gets a diff image there. The caller releases
  * `diff` with tsr_folder_diff_free(), also after a failure. */
 bool tsr_diff_folders(const char *const folders[2], const char *drawing_folder,
