@@ -110,8 +110,8 @@ struct tsr_tile {
     bool is_jumbled[TILE_STAMPS];       /* while they are being drawn */
     TSR_LIST(tsr_samples) sorting_room;
 
-    tsr_lane_samples lane_samples[MOST_PASSES];
     int first_sample_offset; /* in subpixels; from there, columns and rows of samples are evenly spaced */
+    tsr_lane_samples lane_samples[MOST_PASSES];
 
     tsr_samples samples[PASS_STAMPS * TSR_MAX_SAMPLES]; /* of expanded blocks */
 };
