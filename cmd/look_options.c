@@ -13,7 +13,14 @@ static bool edit_environment(void *work, argument given) {
     return add_edit(work, given, "environment.file", quoted_name(kept));
 }
 
+/* Removing a key that no ground has makes one, and keeps the settings of one that is there. */
+static bool edit_ground(void *work, argument given) {
+    return add_edit(work, given, "ground.unused", "null");
+}
+
 const option look_options[] = {
+    {"--quality", "LEVEL", "draft, normal or high", edit_value, .scene_path = "output.quality"},
+    {"--ground", NULL, "An unseen floor that keeps the model's shadow", edit_ground},
     {"--environment", "FILE", "Light from an equirectangular .hdr image", edit_environment},
     {"--exposure", "FACTOR", "Multiplies all light; default: 1", edit_value, .scene_path = "output.exposure"},
     {"--tonemap", "NAME", "none, neutral or aces", edit_value, .scene_path = "output.tonemap"},

@@ -46,7 +46,7 @@ static bool set_json(void *settings, argument given) {
 
 static const option options[] = {
     {"--output", "OUT", "A file, folder/, pattern or -; default: out/", set_output, .short_name = "-o"},
-    {"--format", "NAME", "png, apng, gif, sheet, y4m, raw; depth, pfm, normals, ids", set_format},
+    {"--format", "NAME", "png, apng, gif, sheet, y4m, raw, hdr; depth, pfm, normals, ids", set_format},
     {"--resume", NULL, "Skip files already made from the same inputs", set_resume},
     {"--depfile", "FILE", "Write each picture's sources as rules for Make", set_dependency_path},
     {"--json", NULL, "Print the results as JSON", set_json},

@@ -9,6 +9,7 @@ library_sources += files(
   'decode_png_plain.c',
   'decode_stb.c',
   'decode_webp.c',
+  'hdr_encode.c',
   'hdr_levels.c',
   'image.c',
   'mipmap.c',

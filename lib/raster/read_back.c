@@ -46,3 +46,11 @@ void tsr_tile_read_back(tsr_tile *tile, float *distances, const tsr_draw **draws
         }
     }
 }
+
+void tsr_tile_store_depths(tsr_tile *tile, float *depths, size_t stride) {
+    tsr_tile_expand(tile, blocks_in_use(tile));
+    float *corner = depths + (size_t)tile->rect.y * stride + tile->rect.x;
+    FOR_EACH_STAMP (x, y, tile->rect)
+        vi_store_rows(corner + (size_t)y * stride + x, stride,
+                      (vi)solid_samples(tile, stamp_at(x, y), 1).first->depth);
+}

@@ -120,6 +120,7 @@ struct tsr_tile {
 #define tsr_tile_draw_tree TSR_KERNEL(tsr_tile_draw_tree)
 #define tsr_tile_expand TSR_KERNEL(tsr_tile_expand)
 #define tsr_tile_read_back TSR_KERNEL(tsr_tile_read_back)
+#define tsr_tile_store_depths TSR_KERNEL(tsr_tile_store_depths)
 #define tsr_tile_release TSR_KERNEL(tsr_tile_release)
 
 /* Empties a tile, which starts out zeroed up to `samples`. The job must outlive its use. */
@@ -135,6 +136,9 @@ void tsr_tile_expand(tsr_tile *tile, uint64_t blocks);
 /* Writes the tile's part of whole-frame buffers, either of which may be NULL: for each pixel, the
  * distance in world units and the draw of its nearest sample, or INFINITY and NULL. */
 void tsr_tile_read_back(tsr_tile *tile, float *distances, const tsr_draw **draws);
+
+/* Writes a tile of one sample into a whole-frame buffer that has room for whole tiles. */
+void tsr_tile_store_depths(tsr_tile *tile, float *depths, size_t stride);
 
 /* Frees the tile's lists. */
 void tsr_tile_release(tsr_tile *tile);

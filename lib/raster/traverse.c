@@ -158,7 +158,8 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
         .draw = draw,
         .draw_number = (uint32_t)tile->draws.count,
         .mirrored = tile->job->clip.mirrored != (tsr_affine_determinant(&draw->to_world) < 0),
-        .culls_back = !material->double_sided && draw->geometry->type == TSR_TRIANGLES,
+        .culls_back =
+            !material->double_sided && !tile->job->draws_backs && draw->geometry->type == TSR_TRIANGLES,
     };
     if (!TSR_LIST_PUSH(&tile->draws, (tsr_tile_draw){draw, (uint32_t)tile->triangles.count})) {
         tile->out_of_memory = true;

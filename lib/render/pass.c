@@ -36,20 +36,41 @@ tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples) {
         .view = *view, .clip = tsr_clip_space_of(view), .samples = samples, .pixel_size = 1};
 }
 
+/* A tile holds whole output pixels. */
+static int tile_side(const tsr_pass *pass) {
+    return TSR_TILE_SIZE - TSR_TILE_SIZE % (pass->output ? pass->output->supersample : 1);
+}
+
+static int count_tiles(const tsr_pass *pass) {
+    const int side = tile_side(pass);
+    return (pass->raster.view.width + side - 1) / side * ((pass->raster.view.height + side - 1) / side);
+}
+
+static bool run_tile(const tsr_pass *pass, tsr_workers *workers, int tile) {
+    const int width = pass->raster.view.width, height = pass->raster.view.height, side = tile_side(pass);
+    const int across = (width + side - 1) / side, x = tile % across * side, y = tile / across * side;
+    void **workspace = &workers->workspaces[omp_get_thread_num()];
+    if (!*workspace) *workspace = workers->kernels->create_workspace();
+    const tsr_rect rect = {x, y, TSR_MIN(width - x, side), TSR_MIN(height - y, side)};
+    return *workspace && workers->kernels->run_tile(*workspace, pass, rect);
+}
+
 bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err) {
-    const int width = pass->raster.view.width, height = pass->raster.view.height;
-    /* A tile holds whole output pixels. */
-    const int side = TSR_TILE_SIZE - TSR_TILE_SIZE % (pass->output ? pass->output->supersample : 1);
-    const int across = (width + side - 1) / side, count = across * ((height + side - 1) / side);
+    const int count = count_tiles(pass);
     bool ok = true;
     /* Tiles only read the pass and write their own pixels, so any schedule gives the same picture. */
 #pragma omp parallel for schedule(dynamic, 2) num_threads(workers->threads) reduction(&& : ok)
-    for (int tile = 0; tile < count; tile++) {
-        void **workspace = &workers->workspaces[omp_get_thread_num()];
-        if (!*workspace) *workspace = workers->kernels->create_workspace();
-        const int x = tile % across * side, y = tile / across * side;
-        const tsr_rect rect = {x, y, TSR_MIN(width - x, side), TSR_MIN(height - y, side)};
-        ok = ok && *workspace && workers->kernels->run_tile(*workspace, pass, rect);
-    }
+    for (int tile = 0; tile < count; tile++)
+        ok = ok && run_tile(pass, workers, tile);
     return ok || tsr_fail_memory(err);
+}
+
+int tsr_workers_threads(const tsr_workers *workers) {
+    return workers->threads;
+}
+
+bool tsr_pass_run_alone(const tsr_pass *pass, tsr_workers *workers) {
+    for (int tile = 0, count = count_tiles(pass); tile < count; tile++)
+        if (!run_tile(pass, workers, tile)) return false;
+    return true;
 }

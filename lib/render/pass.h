@@ -20,6 +20,9 @@ typedef struct tsr_target {
     uint8_t *pixels;            /* as in a tsr_image of the output's size */
     tsr_shadow_map *shadow_map; /* aimed at the pass's view; excludes the others */
     int hdr_stride;             /* items from one row of `hdr` to the next; 0 for the width */
+
+    float *depths; /* of what casts shadows, with one sample, in whole tiles; excludes the others */
+    size_t depth_stride;
 } tsr_target;
 
 typedef struct tsr_pass {
@@ -47,5 +50,9 @@ tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples);
 
 /* Fails only when memory runs out. */
 bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err);
+
+/* For each thread of a team of at most tsr_workers_threads() to run passes of its own. */
+bool tsr_pass_run_alone(const tsr_pass *pass, tsr_workers *workers);
+int tsr_workers_threads(const tsr_workers *workers);
 
 #endif

@@ -1,6 +1,8 @@
 #include "render/renderer.h"
 
 #include "render/backdrop.h"
+#include "render/floor_shade.h"
+#include "render/occlusion.h"
 
 tsr_renderer *tsr_renderer_create(const tsr_scene *scene, const tsr_render_options *options, tsr_error *err) {
     tsr_workers *workers = tsr_workers_create(options, err);
@@ -22,6 +24,8 @@ void tsr_renderer_free(tsr_renderer *renderer) {
     if (!renderer) return;
     tsr_shadows_free(&renderer->shadows);
     tsr_free(renderer->backdrop);
+    tsr_floor_picture_free(renderer->ground);
+    tsr_occlusion_free(renderer->occlusion);
     tsr_view_lights_free(&renderer->lights);
     tsr_draw_tree_free(&renderer->solid);
     tsr_draw_tree_free(&renderer->blended);
@@ -61,12 +65,14 @@ bool tsr_renderer_pose(tsr_renderer *renderer, int frame, tsr_error *err) {
 }
 
 bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass, tsr_error *err) {
+    if (!tsr_draw_occlusion(renderer, frame, err)) return false;
     if (!tsr_renderer_pose(renderer, frame, err) || !tsr_update_shadows(renderer, err)) return false;
     const tsr_output *output = &renderer->scene->output;
     const tsr_view view = tsr_view_from_camera(&renderer->pose, output->width * output->supersample,
                                                output->height * output->supersample);
     if (!tsr_view_lights_update(&renderer->lights, &renderer->pose, &view, renderer->shadows.maps))
         return tsr_fail_memory(err);
+    if (!tsr_aim_occlusion(renderer, &view, err) || !tsr_update_ground(renderer, &view, err)) return false;
     *pass = (tsr_pass){.raster = tsr_raster_job_for(&view, output->samples),
                        .solid = &renderer->solid,
                        .blended = &renderer->blended,

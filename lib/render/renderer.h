@@ -17,6 +17,10 @@ struct tsr_renderer {
     tsr_shadows shadows;
     tsr_view_lights lights;
     tsr_hdr_levels *backdrop; /* NULL until there is glass */
+
+    /* Each is NULL until used. */
+    struct tsr_occlusion *occlusion;
+    struct tsr_floor_picture *ground;
 };
 
 /* Brings the pose and the trees to this frame, which is enough for a pass without lights. */

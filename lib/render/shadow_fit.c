@@ -27,22 +27,6 @@ static tsr_box picture_box(const tsr_draw *draw, const tsr_view *view, double wi
     return behind % 8 ? (tsr_box){tsr_v3(-widest, -widest, 0), tsr_v3(widest, widest, 0)} : box;
 }
 
-static const tsr_draw *largest_convex_draw(const tsr_pose *pose) {
-    const tsr_draw *largest = NULL;
-    double largest_size = 0;
-    for (const tsr_draw *draw = pose->draws.items; draw < pose->draws.items + pose->draws.count; draw++) {
-        const tsr_clusters *clusters = draw->geometry->clusters;
-        const bool is_solid = clusters->convex && draw->material->alpha_mode == TSR_ALPHA_OPAQUE;
-        if (!clusters->flat && !is_solid) continue;
-        const tsr_box box = tsr_box_transform(&draw->geometry->clusters->box, &draw->to_world);
-        const tsr_vec3 diagonal = tsr_v3_sub(box.max, box.min);
-        if (tsr_v3_dot(diagonal, diagonal) <= largest_size) continue;
-        largest = draw;
-        largest_size = tsr_v3_dot(diagonal, diagonal);
-    }
-    return largest;
-}
-
 /* The points p with direction . p > offset: those that a draw may hide from the light. */
 typedef struct far_side {
     tsr_vec3 direction;
@@ -98,10 +82,10 @@ static tsr_view view_from(const tsr_light *light, const tsr_pose *pose) {
 
 tsr_shadow_fit tsr_fit_shadow(const tsr_pose *pose, const tsr_light *light) {
     if (pose->draws.count == 0 || tsr_v3_length(light->direction) == 0) return (tsr_shadow_fit){0};
-    tsr_shadow_fit fit = {.view = view_from(light, pose), .ground = largest_convex_draw(pose)};
+    tsr_shadow_fit fit = {.view = view_from(light, pose), .ground = tsr_largest_convex_draw(pose)};
     if (fit.ground && !fit.ground->geometry->clusters->flat)
         fit.room = tsr_box_transform(&fit.ground->geometry->clusters->box, &fit.ground->to_world);
-    if (tsr_pose_eye_is_in(pose, &fit.room)) fit.ground = NULL;
+    if (pose->has_ground || tsr_pose_eye_is_in(pose, &fit.room)) fit.ground = NULL;
     const double widest = tsr_tan_degrees(TSR_MIN(light->outer_angle, WIDEST_ANGLE));
     const far_side under =
         fit.ground ? far_side_of(fit.ground, light, 0x1p-8 / fit.view.scale) : (far_side){0};

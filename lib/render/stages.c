@@ -32,7 +32,7 @@ static bool find_visibility(workspace *work, const tsr_pass *pass, tsr_rect rect
     tsr_tile *tile = &work->tile;
     tsr_tile_begin(tile, &pass->raster, rect);
     tsr_shader_begin(&work->shader, tile, pass->lights);
-    const bool is_shadow = pass->target.shadow_map;
+    const bool is_shadow = pass->target.shadow_map || pass->target.depths;
     const tsr_draw *omitted = overlap(rect, pass->ground_rect) ? NULL : pass->ground;
     tsr_tile_draw_tree(tile, pass->solid, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_SOLID, omitted);
     if (pass->blended)
@@ -44,11 +44,14 @@ static bool draw(workspace *work, const tsr_pass *pass, tsr_rect rect) {
     const tsr_target *target = &pass->target;
     if (!find_visibility(work, pass, rect)) return false;
     if (target->shadow_map) tsr_store_shadow_tile(&work->tile, target->shadow_map);
+    if (target->depths) tsr_tile_store_depths(&work->tile, target->depths, target->depth_stride);
     if (target->distances || target->draws) tsr_tile_read_back(&work->tile, target->distances, target->draws);
     if (!target->hdr && !target->pixels) return true;
     if (!tsr_shade_solids(&work->shader, &work->tile, &work->colors) ||
         !tsr_shade_layers(&work->shader, &work->tile, &work->colors))
         return false;
+    if (pass->lights && pass->lights->ground.shade.picture)
+        tsr_shade_ground(&work->shader, &work->tile, &work->colors);
     if (pass->lights && pass->lights->environment.visible)
         tsr_shade_sky(&work->tile, &pass->lights->environment, &work->colors);
     return true;

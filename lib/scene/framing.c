@@ -3,10 +3,8 @@
 #include "scene/framing.h"
 
 #include "base/maths.h"
-#include "scene/pose.h"
+#include "scene/survey.h"
 
-/* Half a degree of a full turn, which the margin covers. */
-enum { MOST_POSES = 720 };
 enum { MOST_CENTERING_ROUNDS = 8 };
 
 /* Pairs: +X and -X, +Y and -Y, then back and front. */
@@ -17,7 +15,8 @@ typedef struct framing {
     tsr_vec3 pivot;  /* what a turntable's camera circles */
     double fill;     /* how much of the picture's tighter side the scene fills */
     double slopes[2];
-    double reach[SIDES]; /* from the pivot, along each side's normal */
+    double reach[SIDES];       /* from the pivot, along each side's normal */
+    const tsr_scene *grounded; /* the scene, if the shadow on its ground is to fit too */
 } framing;
 
 static tsr_vec3 side_normal(const framing *fit, int side) {
@@ -27,20 +26,40 @@ static tsr_vec3 side_normal(const framing *fit, int side) {
     return tsr_affine_direction(&fit->axes, normal);
 }
 
+/* How far a shadow's soft edge is taken to spread, for each unit of height. */
+static const double PENUMBRA = 0.25;
+
+/* The way that light falls on the ground, for each unit of height. */
+static tsr_vec3 fall_of_light(const framing *fit, const tsr_affine *orbit) {
+    const tsr_affine eye = tsr_affine_multiply(orbit, &fit->axes);
+    const tsr_vec3 key = tsr_studio_key_direction(&fit->grounded->environment, &eye);
+    const bool casts = fit->grounded->studio_lights && fit->grounded->output.has_studio_shadow && key.y < 0;
+    return casts ? tsr_v3_scale(key, 1 / TSR_MAX(-key.y, 0.6)) : tsr_v3(0, -1, 0);
+}
+
+static double reach_along(const tsr_pose *pose, bool only_moving, tsr_vec3 direction, double reach) {
+    for (size_t i = 0; i < (only_moving ? pose->moving.count : pose->draws.count); i++)
+        reach = tsr_draw_reach(&pose->draws.items[only_moving ? pose->moving.items[i].index : i], direction,
+                               reach);
+    return reach;
+}
+
 static void touch_side(framing *fit, int side, const tsr_pose *pose, const tsr_affine *orbit,
                        bool only_moving) {
     const tsr_vec3 normal = tsr_affine_direction(orbit, side_normal(fit, side));
     const double at_pivot = tsr_v3_dot(normal, fit->pivot);
-    double reach = fit->reach[side] + at_pivot;
-    for (size_t i = 0; i < (only_moving ? pose->moving.count : pose->draws.count); i++)
-        reach =
-            tsr_draw_reach(&pose->draws.items[only_moving ? pose->moving.items[i].index : i], normal, reach);
+    double reach = reach_along(pose, only_moving, normal, fit->reach[side] + at_pivot);
+    if (fit->grounded) {
+        /* A vertex's shadow is a linear function of it, so the farthest is found in the same way. */
+        const tsr_box *box = &fit->grounded->ground.box;
+        const tsr_vec3 fall = fall_of_light(fit, orbit);
+        const double level = tsr_v3_length(tsr_v3(normal.x, 0, normal.z)),
+                     per_height = normal.x * fall.x + normal.z * fall.z + PENUMBRA * level,
+                     rest = (normal.y - per_height) * box->min.y +
+                            PENUMBRA * level * (box->max.y - box->min.y) / 4;
+        reach = rest + reach_along(pose, only_moving, tsr_v3(normal.x, per_height, normal.z), reach - rest);
+    }
     fit->reach[side] = reach - at_pivot;
-}
-
-static int count_poses(const tsr_animation *animation) {
-    const bool moves = animation->turntable.degrees != 0 || animation->moves_meshes;
-    return moves ? TSR_MIN(animation->frames, MOST_POSES) : 1;
 }
 
 static double span(const framing *fit, int axis) {
@@ -59,11 +78,11 @@ static void widen_if_sizeless(framing *fit) {
 
 static bool measure(framing *fit, const tsr_scene *scene, tsr_pose *pose, tsr_error *err) {
     const tsr_animation *animation = &scene->animation;
-    const int poses = count_poses(animation);
+    const int poses = tsr_count_poses(animation);
     for (int side = 0; side < SIDES; side++)
         fit->reach[side] = -INFINITY;
     for (int i = 0; i < poses; i++) {
-        const int frame = (int)((int64_t)i * animation->frames / poses);
+        const int frame = tsr_frame_of_pose(animation, i, poses);
         const uint64_t list_before = pose->list_revision;
         if (!tsr_pose_draws(pose, scene, frame, err)) return false;
         if (i == 0 && pose->draws.count) fit->pivot = tsr_box_center(&pose->box);
@@ -151,12 +170,14 @@ bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, int threads, t
     framing fit = {.axes = tsr_look_along(tsr_v3(0, 0, 0), forward, camera->up),
                    .fill = fill,
                    .slopes = {slope * aspect, slope}};
+    if (scene->ground.is_on && !tsr_box_is_empty(&scene->ground.box) && camera->elevation > 0)
+        fit.grounded = scene;
     const bool circles = tsr_camera_circles(&scene->animation);
     tsr_pose pose = {.threads = threads, .is_only_measured = true};
     const bool ok = measure(&fit, scene, &pose, err);
     if (ok) {
         tsr_vec3 eye = find_eye(&fit, aspect, circles, camera);
-        if (in_perspective && !circles && pose.draws.count && count_poses(&scene->animation) == 1)
+        if (in_perspective && !circles && pose.draws.count && tsr_count_poses(&scene->animation) == 1)
             eye = tsr_v3(center_eye(&fit, &pose, 0, eye.z), center_eye(&fit, &pose, 1, eye.z), eye.z);
         place(&fit, eye, circles, camera);
     }

@@ -13,5 +13,6 @@ library_sources += files(
   'rotation.c',
   'scene.c',
   'summary.c',
+  'survey.c',
   'track.c',
 )

@@ -6,6 +6,7 @@
 /* In the camera's space, from the upper left, where the studio has its largest soft box. */
 static const tsr_vec3 KEY_DIRECTION = {{0.55, -0.68, -0.6}};
 static const float KEY_INTENSITY = 0.48f;
+enum { KEY_SHADOW_SIZE = 512 };
 
 tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame) {
     const bool circles = tsr_camera_circles(animation);
@@ -69,6 +70,11 @@ static bool add_light(tsr_pose *pose, tsr_light light, const tsr_affine *space) 
     return TSR_LIST_PUSH(&pose->lights, light);
 }
 
+tsr_vec3 tsr_studio_key_direction(const tsr_environment *environment, const tsr_affine *eye) {
+    const tsr_affine turn = tsr_affine_from_angles(tsr_v3(0, environment->rotation, 0));
+    return tsr_v3_unit(tsr_affine_direction(eye, tsr_affine_direction(&turn, KEY_DIRECTION)));
+}
+
 static bool place_lights(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
     pose->lights.count = 0;
     for (size_t i = 0; i < scene->graph.lights.count; i++) {
@@ -87,6 +93,7 @@ static bool place_lights(tsr_pose *pose, const tsr_scene *scene, double frame, t
     key.type = TSR_LIGHT_DIRECTIONAL;
     key.intensity = KEY_INTENSITY * scene->environment.intensity;
     key.direction = KEY_DIRECTION;
+    if (scene->output.has_studio_shadow) key.shadow_size = KEY_SHADOW_SIZE;
     return add_light(pose, key, &pose->environment_axes) || tsr_fail_memory(err);
 }
 
@@ -98,6 +105,7 @@ static void place_environment(tsr_pose *pose, const tsr_environment *environment
 
 bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
     if (!tsr_pose_draws(pose, scene, frame, err) || !place_camera(pose, scene, frame, err)) return false;
+    pose->has_ground = scene->ground.is_on;
     place_environment(pose, &scene->environment);
     return place_lights(pose, scene, frame, err);
 }
@@ -122,4 +130,29 @@ double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least)
     if (tsr_v3_dot(local, corner) <= to_beat) return at_least;
     const double reach = tsr_clusters_reach(draw->geometry->clusters, local, to_beat);
     return reach > to_beat ? reach + offset : at_least;
+}
+
+const tsr_draw *tsr_largest_convex_draw(const tsr_pose *pose) {
+    const tsr_draw *largest = NULL;
+    double largest_size = 0;
+    for (const tsr_draw *draw = pose->draws.items; draw < pose->draws.items + pose->draws.count; draw++) {
+        const tsr_clusters *clusters = draw->geometry->clusters;
+        const bool is_solid = clusters->convex && draw->material->alpha_mode == TSR_ALPHA_OPAQUE;
+        if (!clusters->flat && !is_solid) continue;
+        const tsr_box box = tsr_box_transform(&draw->geometry->clusters->box, &draw->to_world);
+        const tsr_vec3 diagonal = tsr_v3_sub(box.max, box.min);
+        if (tsr_v3_dot(diagonal, diagonal) <= largest_size) continue;
+        largest = draw;
+        largest_size = tsr_v3_dot(diagonal, diagonal);
+    }
+    return largest;
+}
+
+void tsr_box_add_draw(tsr_box *box, const tsr_draw *draw) {
+    for (int axis = 0; axis < 3; axis++) {
+        tsr_vec3 direction = {0};
+        direction.at[axis] = 1;
+        box->max.at[axis] = tsr_draw_reach(draw, direction, box->max.at[axis]);
+        box->min.at[axis] = -tsr_draw_reach(draw, tsr_v3_scale(direction, -1), -box->min.at[axis]);
+    }
 }

@@ -39,6 +39,7 @@ typedef struct tsr_pose {
     /* Turns the lights that are on no node. To spin the subject, they circle it with the camera. */
     tsr_affine surroundings;
 
+    bool has_ground; /* which any draw can shadow */
     tsr_environment environment;
     tsr_affine environment_axes; /* in world space */
 
@@ -91,6 +92,15 @@ bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box);
 
 /* The greater of `at_least` and the greatest dot product of `direction` with a vertex of the draw. */
 double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least);
+
+/* Widens the box to hold the draw's vertices. */
+void tsr_box_add_draw(tsr_box *box, const tsr_draw *draw);
+
+/* Of the draws that cannot shadow themselves, being flat or convex. It is mostly a floor. NULL for none. */
+const tsr_draw *tsr_largest_convex_draw(const tsr_pose *pose);
+
+/* The way that the studio's key light travels, for this eye. */
+tsr_vec3 tsr_studio_key_direction(const tsr_environment *environment, const tsr_affine *eye);
 
 /* The turn about +Y that a turntable gives the camera at this frame. */
 tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame);

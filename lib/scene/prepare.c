@@ -9,7 +9,7 @@
 #include "image/panorama.h"
 #include "scene/framing.h"
 #include "scene/missing.h"
-#include "scene/pose.h"
+#include "scene/survey.h"
 
 #include <stdlib.h>
 
@@ -198,7 +198,7 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
     tsr_free(jobs.items);
     if (scene->camera != TSR_NONE) scene->view = scene->graph.cameras.items[scene->camera];
     if (ok && scene->view.aim == TSR_AIM_ANGLES && tsr_meshes_move(&scene->animation))
-        return measure_first_frame(scene, threads, err);
-    return ok &&
+        ok = measure_first_frame(scene, threads, err);
+    return ok && tsr_survey_scene(scene, threads, err) &&
            (scene->view.aim != TSR_AIM_AUTOMATIC || tsr_frame_camera(scene, &scene->view, threads, err));
 }

@@ -21,7 +21,10 @@ typedef struct tsr_model {
 
 typedef enum tsr_tone_map { TSR_TONE_MAP_NONE, TSR_TONE_MAP_NEUTRAL, TSR_TONE_MAP_ACES } tsr_tone_map;
 
+typedef enum tsr_quality { TSR_QUALITY_NORMAL, TSR_QUALITY_DRAFT, TSR_QUALITY_HIGH } tsr_quality;
+
 typedef struct tsr_output {
+    tsr_quality quality; /* only chooses defaults */
     int width, height;
     int samples;         /* 1, 2, 4, 8 or 16 */
     int supersample;     /* shaded points along each side of a pixel */
@@ -30,7 +33,25 @@ typedef struct tsr_output {
     tsr_tone_map tone_map;
     int texture_probes; /* of anisotropic filtering: a power of two */
     bool smooths_masks, smooths_highlights;
+    bool occludes_ambient;
+    bool has_studio_shadow;
 } tsr_output;
+
+/* What ambient occlusion has to cover, in all frames. */
+typedef struct tsr_occluders {
+    tsr_box box; /* in the subject's space, without tsr_largest_convex_draw() */
+    bool surround_camera;
+    tsr_box
+        on_floor; /* the same in the world, reaching down to that draw; empty unless it is a level floor */
+} tsr_occluders;
+
+/* An unseen floor that keeps only the shadows on it. */
+typedef struct tsr_ground {
+    bool is_on;
+    float opacity;
+    bool fades_at_edges; /* of the picture */
+    tsr_box box;         /* around the vertices in all frames; the floor is its underside */
+} tsr_ground;
 
 typedef struct tsr_environment {
     const struct tsr_hdr_levels *panorama; /* NULL for none, and for a file until the scene is prepared */
@@ -90,6 +111,7 @@ struct tsr_scene {
     bool studio_lights;          /* adds the studio's key light, which moves with the camera */
     tsr_environment environment; /* the studio moves with the camera too */
     tsr_output output;
+    tsr_ground ground;
     tsr_animation animation;
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
     tsr_tolerance tolerance;
@@ -97,6 +119,7 @@ struct tsr_scene {
 
     tsr_camera view;   /* the chosen camera, with automatic framing worked out when prepared */
     tsr_box first_box; /* around frame 0, if the view is aimed by angles and meshes move */
+    tsr_occluders occluders;
     TSR_LIST(tsr_prepared) prepared;
     struct tsr_hdr_levels *own_panorama; /* the environment's, unless that is built in */
 };

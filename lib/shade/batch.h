@@ -157,6 +157,7 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_add_environment TSR_KERNEL(tsr_add_environment)
 #define tsr_texels_per_pixel TSR_KERNEL(tsr_texels_per_pixel)
 #define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
+#define tsr_look_up_occlusion TSR_KERNEL(tsr_look_up_occlusion)
 #define tsr_look_up_shadow TSR_KERNEL(tsr_look_up_shadow)
 
 void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_space *space);
@@ -195,6 +196,8 @@ void tsr_look_up_irradiance(const tsr_batch *batch, const tsr_view_lights *light
 void tsr_add_environment(tsr_batch *batch, const tsr_view_lights *lights);
 /* How many texels of a map one pixel of the first vector crosses. */
 vf tsr_texels_per_pixel(const tsr_batch *batch, const tsr_map *map);
+/* Sets `occlusion`, from normals that no map has bent yet. Every vector must be lit. */
+void tsr_look_up_occlusion(tsr_batch *batch, const tsr_view_lights *lights);
 /* Sets `taps`. */
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
 /* Sets visibility[index]. True if it is known to be the same for all fragments. */

@@ -210,7 +210,8 @@ static bool look_up_early_shadows(tsr_batch *batch, const tsr_view_lights *light
 
 static uint64_t vectors_in_light(const tsr_batch *batch, const tsr_view_lights *lights) {
     const int early = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
-    if (lights->direct.count > (size_t)early || lights->environment.panorama || batch->features)
+    if (lights->direct.count > (size_t)early || lights->environment.panorama || batch->features ||
+        lights->occlusion)
         return all_vectors(batch);
     uint64_t lit = 0;
     for (int shadow = 0; shadow < early; shadow++)
@@ -228,9 +229,10 @@ void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
     const bool has_even_shadows = look_up_early_shadows(batch, lights);
     batch->lit_vectors = vectors_in_light(batch, lights);
     if (batch->lit_vectors) batch->model = reflection_of(batch, lights);
-    batch->has_even_light = !maps[TSR_MAP_OCCLUSION].texture && !maps[TSR_MAP_EMISSIVE].texture &&
-                            (!batch->lit_vectors || (batch->has_one_normal && has_even_shadows &&
-                                                     batch->model == MATTE && !lights->has_positions));
+    batch->has_even_light =
+        !lights->occlusion && !maps[TSR_MAP_OCCLUSION].texture && !maps[TSR_MAP_EMISSIVE].texture &&
+        (!batch->lit_vectors ||
+         (batch->has_one_normal && has_even_shadows && batch->model == MATTE && !lights->has_positions));
     if (batch->has_even_light) batch->lit_vectors &= 1;
 }
 

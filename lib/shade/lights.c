@@ -7,7 +7,7 @@ static void store(float to[3], tsr_vec3 v) {
         to[axis] = (float)v.at[axis];
 }
 
-static tsr_affine view_to_world(const tsr_view *view) {
+tsr_affine tsr_view_to_world(const tsr_view *view) {
     const double factor = 1 / (view->scale * view->scale);
     tsr_vec3 axes[3], eye = tsr_v3(0, 0, 0);
     for (int axis = 0; axis < 3; axis++) {
@@ -23,7 +23,8 @@ static tsr_shadow_look_up look_up_for(const tsr_shadow_map *map, const tsr_view 
                                   .to_corner = (float)(map->view.width - 3) * TSR_SUBPIXELS / 2,
                                   .last_corner = (float)TSR_MAX(map->view.width - TSR_SHADOW_FOOTPRINT, 0) *
                                                  TSR_SUBPIXELS};
-    const tsr_affine to_world = view_to_world(view), from_world = tsr_clip_space_of(&map->view).from_world;
+    const tsr_affine to_world = tsr_view_to_world(view),
+                     from_world = tsr_clip_space_of(&map->view).from_world;
     const tsr_affine to_clip = tsr_affine_multiply(&from_world, &to_world);
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)

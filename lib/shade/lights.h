@@ -3,6 +3,7 @@
 #define TSR_SHADE_LIGHTS_H
 
 #include "image/hdr_levels.h"
+#include "shade/floor_shade.h"
 #include "shade/shadow_map.h"
 
 typedef struct tsr_shadow_look_up {
@@ -33,6 +34,12 @@ typedef struct tsr_view_environment {
     float blur; /* of the background, as a roughness */
 } tsr_view_environment;
 
+typedef struct tsr_view_ground {
+    tsr_floor_shade shade;
+    float opacity;
+    bool fades_at_edges; /* of the picture */
+} tsr_view_ground;
+
 /* Zeroed, there is no light. */
 typedef struct tsr_view_lights {
     float ambient[3];
@@ -44,12 +51,19 @@ typedef struct tsr_view_lights {
     /* What shows through glass: the scene without it, over this background. Set by the renderer. */
     const tsr_hdr_levels *backdrop;
     float background[4];
+
+    /* These are set by the renderer too. */
+    const struct tsr_occlusion_maps *occlusion; /* NULL for none */
+    tsr_floor_shade floor;                      /* takes the place of that on a level floor */
+    tsr_view_ground ground;
 } tsr_view_lights;
 
 /* `maps` has one item for each of the pose's lights, and must outlive the use of `lights`. False when
  * memory runs out. */
 bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const tsr_view *view,
                             const tsr_shadow_map *maps);
+
+tsr_affine tsr_view_to_world(const tsr_view *view);
 
 void tsr_view_lights_free(tsr_view_lights *lights);
 

@@ -51,6 +51,7 @@ typedef struct tsr_shader {
 #define tsr_shader_begin TSR_KERNEL(tsr_shader_begin)
 #define tsr_shade_solids TSR_KERNEL(tsr_shade_solids)
 #define tsr_shade_layers TSR_KERNEL(tsr_shade_layers)
+#define tsr_shade_ground TSR_KERNEL(tsr_shade_ground)
 #define tsr_shade_sky TSR_KERNEL(tsr_shade_sky)
 #define tsr_shader_release TSR_KERNEL(tsr_shader_release)
 #define tsr_group_draws TSR_KERNEL(tsr_group_draws)
@@ -68,6 +69,9 @@ bool tsr_shade_solids(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors 
 
 /* Blends the layers over `colors`, from back to front. */
 bool tsr_shade_layers(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors);
+
+/* Puts the shadows on the ground behind the surfaces. */
+void tsr_shade_ground(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors);
 
 /* Fills what the surfaces leave uncovered with the environment. */
 void tsr_shade_sky(const tsr_tile *tile, const tsr_view_environment *environment, tsr_tile_colors *colors);

@@ -1,18 +1,6 @@
 /* Puts the environment behind whatever a tile shows. */
-#include "shade/shader.h"
+#include "shade/behind.h"
 #include "shade/surroundings.h"
-
-static int stored_samples(const tsr_tile *tile, const tsr_tile_colors *colors, int stamp) {
-    return colors->states[stamp] == STAMP_SPLIT ? tile->sample_count : 1;
-}
-
-static bool is_covered(const tsr_tile *tile, const tsr_tile_colors *colors, int stamp) {
-    if (colors->states[stamp] == STAMP_EMPTY) return false;
-    vi covered = vi_splat(-1);
-    for (int s = 0; s < stored_samples(tile, colors, stamp); s++)
-        covered &= colors->samples[s][stamp].channel[3] == 1;
-    return vi_all(covered);
-}
 
 static void fill_stamps(const tsr_tile *tile, const tsr_view_environment *environment, const int *stamps,
                         size_t count, tsr_tile_colors *colors) {
@@ -26,11 +14,7 @@ static void fill_stamps(const tsr_tile *tile, const tsr_view_environment *enviro
     tsr_look_up_environment(environment, count, glances, sky);
     for (size_t i = 0; i < count; i++) {
         const int stamp = stamps[i];
-        if (colors->states[stamp] == STAMP_EMPTY) {
-            colors->states[stamp] = STAMP_UNIFORM;
-            colors->samples[0][stamp] = (vrgba){0};
-        }
-        for (int s = 0; s < stored_samples(tile, colors, stamp); s++) {
+        for (int s = 0, stored = open_behind(tile, colors, stamp); s < stored; s++) {
             vrgba *sample = &colors->samples[s][stamp];
             const vf3 behind = vf3_add(rgb_of(sample), vf3_scale(sky[i], 1 - sample->channel[3]));
             *sample = (vrgba){{behind.x, behind.y, behind.z, vf_splat(1)}};

@@ -104,7 +104,7 @@ static void smooth_highlights(tsr_batch *batch) {
 
 /* Sets `occlusion` only where a later stage reads it. */
 static void occlude_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
-    const bool is_kept = lights->environment.panorama || batch->features;
+    const bool is_kept = lights->environment.panorama || batch->features || lights->occlusion;
     if (!is_kept && lights->ambient[0] <= 0 && lights->ambient[1] <= 0 && lights->ambient[2] <= 0) return;
     const tsr_mipmap *mipmap = tsr_open_map(batch, TSR_MAP_OCCLUSION);
     if (!mipmap && !is_kept) return;
@@ -113,7 +113,9 @@ static void occlude_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
         tsr_fragments *f = &batch->fragments[i];
         vf texel[4] = {0};
         if (mipmap) filter_texels(batch, i, mipmap->texels, false, texel);
-        f->occlusion = mipmap ? texel[0] * (strength * PER_TEXEL_UNIT) + (1 - strength) : vf_splat(1);
+        const vf mapped = mipmap ? texel[0] * (strength * PER_TEXEL_UNIT) + (1 - strength) : vf_splat(1);
+        /* A baked map already holds the model's own occlusion, which must not count twice. */
+        f->occlusion = lights->occlusion ? vf_min(f->occlusion, mapped) : mapped;
         f->tinted_light = vf3_scale(f->tinted_light, f->occlusion);
     }
 }
@@ -140,6 +142,7 @@ void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
         if (batch->has_even_light) break;
     }
     if (is_unlit) return;
+    if (lights->occlusion) tsr_look_up_occlusion(batch, lights);
     if (batch->lit_vectors) {
         const bool is_pbr = batch->material->type == TSR_MATERIAL_PBR;
         if (is_pbr)

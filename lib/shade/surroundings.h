@@ -14,6 +14,7 @@ typedef struct tsr_hdr_point {
 
 #define tsr_filter_hdr TSR_KERNEL(tsr_filter_hdr)
 #define tsr_look_up_environment TSR_KERNEL(tsr_look_up_environment)
+#define tsr_look_up_floor TSR_KERNEL(tsr_look_up_floor)
 
 void tsr_filter_hdr(const tsr_hdr_levels *levels, size_t count, const tsr_hdr_point *points, vrgba *colors);
 
@@ -26,6 +27,9 @@ typedef struct tsr_glance {
 /* Gives black if there is no environment. */
 void tsr_look_up_environment(const tsr_view_environment *environment, size_t count, const tsr_glance *glances,
                              vf3 *light);
+
+/* The texels under the batch's positions. */
+void tsr_look_up_floor(const tsr_batch *batch, const tsr_floor_shade *shade, vrgba *texels);
 
 /* The rows are close enough to take the nearest, so one load has both neighbours. */
 TSR_INLINE void look_up_albedo(const tsr_albedo_table *table, vf NoV, vf roughness, vf albedo[2]) {

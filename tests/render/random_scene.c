@@ -135,6 +135,11 @@ static const char *environment(int number) {
                 ONE_OF("true", "false", "false"), ONE_OF("0", "0.3"));
 }
 
+/* The maps cost as much as many frames, so only some scenes have them. */
+static const char *surroundings(int number) {
+    return text("%s 'ground': %s,", environment(number), number == 2 || number == 3 ? "true" : "false");
+}
+
 static const char *output_options(void) {
     return text(
         "'tonemap': '%s', 'anisotropic_filtering': %s, 'alpha_to_coverage': %s, 'specular_antialiasing': %s",
@@ -161,8 +166,10 @@ const char *random_scene(int number) {
         "           'ring': {'shape': 'torus', 'segments': 32}},"
         "'animation': {'frames': %d, 'turntable': {%s}}",
         (70 + below(70)) / supersample, (66 + below(30)) / supersample, 1 << number % 5, supersample,
-        below(2) ? triple(0, 1) : "'transparent'", output_options(), environment(number),
-        number % 4 == 3 ? "orthographic" : "perspective", between(-3, 3), between(0, 3), between(2, 5),
-        ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"), lights(), materials, nodes(), loose_vertices(),
-        strokes("line_loop"), strokes("points"), RANDOM_SCENE_FRAMES, number % 3 ? "'node': 'group'" : "");
+        below(2) ? triple(0, 1) : "'transparent'",
+        text("%s, 'ambient_occlusion': %s", output_options(), number == 3 || number == 6 ? "true" : "false"),
+        surroundings(number), number % 4 == 3 ? "orthographic" : "perspective", between(-3, 3), between(0, 3),
+        between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"), lights(), materials, nodes(),
+        loose_vertices(), strokes("line_loop"), strokes("points"), RANDOM_SCENE_FRAMES,
+        number % 3 ? "'node': 'group'" : "");
 }

@@ -6,6 +6,7 @@ library_sources += files(
   'document.c',
   'edit.c',
   'environment.c',
+  'ground.c',
   'inline_mesh.c',
   'keyframes.c',
   'light.c',

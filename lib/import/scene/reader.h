@@ -51,7 +51,7 @@ typedef struct tsr_reader {
 
 extern const tsr_section tsr_output_section, tsr_animation_section, tsr_camera_section, tsr_light_section,
     tsr_material_section, tsr_texture_section, tsr_mesh_section, tsr_node_section, tsr_tolerance_section,
-    tsr_view_section, tsr_environment_section;
+    tsr_view_section, tsr_environment_section, tsr_ground_section;
 
 /* Fills an empty scene, which then has to be prepared. Files are found relative to `folder`. */
 bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,
@@ -65,6 +65,7 @@ tsr_entry_reader tsr_read_material, tsr_read_mesh, tsr_read_camera, tsr_read_lig
 bool tsr_read_entries(tsr_reader *reader, const cJSON *entries, tsr_entry_reader *read);
 
 bool tsr_read_output(tsr_reader *reader, const cJSON *output);
+bool tsr_read_ground(tsr_reader *reader, const cJSON *value, const cJSON *output);
 bool tsr_read_environment(tsr_reader *reader, const cJSON *value, bool has_lights);
 bool tsr_read_tolerance(tsr_reader *reader, const cJSON *object);
 bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes);

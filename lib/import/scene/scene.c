@@ -6,7 +6,7 @@ enum { FORMAT_VERSION = 1 };
 typedef struct draft {
     int version;
     tsr_up_axis up_axis;
-    const cJSON *view, *environment;
+    const cJSON *view, *environment, *ground;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
 } draft;
 
@@ -17,6 +17,9 @@ static const tsr_key KEYS[] = {
     {"output", TSR_KEY_OBJECT, AT(output), "The picture.", .section = &tsr_output_section},
     {"environment", TSR_KEY_OBJECT_OR_FILE, AT(environment), "Light from all around.",
      .section = &tsr_environment_section, .if_absent = "none, if there are `lights`"},
+    {"ground", TSR_KEY_OBJECT_OR_FLAG, AT(ground),
+     "An unseen floor at the lowest point, which keeps only shadows.", .section = &tsr_ground_section,
+     .if_absent = "`false`"},
     {"camera", TSR_KEY_TEXT, AT(camera), "The camera to use: one of `cameras`, or a model's own.",
      .if_absent = "the only one in `cameras`, or else `main`"},
     {"cameras", TSR_KEY_OBJECTS_BY_NAME, AT(cameras), "Points of view.", .section = &tsr_camera_section,
@@ -88,7 +91,7 @@ static bool read_parts(tsr_reader *reader) {
         return false;
 
     reader->up_axis = file.up_axis;
-    return tsr_read_output(reader, file.output) &&
+    return tsr_read_output(reader, file.output) && tsr_read_ground(reader, file.ground, file.output) &&
            tsr_read_environment(reader, file.environment, file.lights) &&
            tsr_begin_animation(reader, file.animation) &&
            tsr_read_entries(reader, file.materials, tsr_read_material) && read_meshes(reader, &file) &&

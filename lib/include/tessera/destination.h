@@ -13,6 +13,7 @@ typedef enum tsr_format {
     TSR_FORMAT_GIF,
     TSR_FORMAT_Y4M,
     TSR_FORMAT_SHEET, /* the frames in a grid, as one PNG */
+    TSR_FORMAT_HDR,   /* linear light, as a Radiance picture */
     TSR_FORMAT_DEPTH, /* this and the rest hold data: see docs/data-outputs.md */
     TSR_FORMAT_PFM,
     TSR_FORMAT_NORMALS,

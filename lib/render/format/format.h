@@ -29,7 +29,7 @@ typedef struct tsr_format_info {
 } tsr_format_info;
 
 extern const tsr_format_info tsr_png_format, tsr_raw_format, tsr_apng_format, tsr_gif_format, tsr_y4m_format,
-    tsr_sheet_format, tsr_depth_format, tsr_pfm_format, tsr_normals_format, tsr_ids_format;
+    tsr_sheet_format, tsr_hdr_format, tsr_depth_format, tsr_pfm_format, tsr_normals_format, tsr_ids_format;
 
 const tsr_format_info *tsr_format_info_of(tsr_format format);
 

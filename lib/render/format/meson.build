@@ -2,6 +2,7 @@ library_sources += files(
   'apng.c',
   'data_png.c',
   'gif.c',
+  'hdr.c',
   'pfm.c',
   'png.c',
   'raw.c',

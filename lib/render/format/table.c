@@ -6,6 +6,7 @@ static const tsr_format_info *const FORMATS[TSR_FORMAT_COUNT] = {
     [TSR_FORMAT_Y4M] = &tsr_y4m_format,         [TSR_FORMAT_SHEET] = &tsr_sheet_format,
     [TSR_FORMAT_DEPTH] = &tsr_depth_format,     [TSR_FORMAT_PFM] = &tsr_pfm_format,
     [TSR_FORMAT_NORMALS] = &tsr_normals_format, [TSR_FORMAT_IDS] = &tsr_ids_format,
+    [TSR_FORMAT_HDR] = &tsr_hdr_format,
 };
 
 const tsr_format_info *tsr_format_info_of(tsr_format format) {
