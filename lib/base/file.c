@@ -27,6 +27,7 @@ void tsr_file_close(const tsr_file *file) {
 }
 
 bool tsr_file_read_at(const tsr_file *file, size_t offset, uint8_t *out, size_t size, tsr_error *err) {
+    if (file->stand_in) return memcpy(out, file->stand_in + offset, size), true;
     for (size_t done = 0; done < size;) {
         const ssize_t count = pread(file->descriptor, out + done, size - done, (off_t)(offset + done));
         if (count == 0 || (count < 0 && errno != EINTR))

@@ -19,6 +19,7 @@ typedef struct tsr_file {
     const char *path; /* not owned */
     int descriptor;
     size_t size;
+    const uint8_t *stand_in; /* not owned; if not NULL, it is read in place of the file */
 } tsr_file;
 
 /* The message names the file. After a success the caller closes it with tsr_file_close(). */

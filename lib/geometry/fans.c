@@ -56,9 +56,9 @@ static void join(uint32_t *leader, uint32_t first, uint32_t second) {
 }
 
 static bool may_join(const tsr_corner *a, const tsr_corner *b, double least_cosine) {
-    /* Even in a smooth group, the two sides of a sheet must not cancel out. */
-    if (a->group != TSR_CREASED_GROUP)
-        least_cosine = a->group == TSR_FLAT_GROUP ? 1 - TSR_COSINE_SLACK : TSR_COSINE_SLACK - 1;
+    /* Whatever the limit, the two sides of a sheet must not cancel out. */
+    least_cosine =
+        a->group == TSR_FLAT_GROUP ? 1 - TSR_COSINE_SLACK : TSR_MAX(least_cosine, TSR_COSINE_SLACK - 1);
     return a->group == b->group && tsr_v3_dot(a->facing, b->facing) >= least_cosine;
 }
 

@@ -39,3 +39,20 @@ bool tsr_geometry_add_normals(tsr_geometry *geometry, double crease_degrees, int
                               tsr_error *err) {
     return tsr_geometry_add_grouped_normals(geometry, NULL, crease_degrees, threads, arena, err);
 }
+
+void tsr_geometry_orient_normals(tsr_geometry *geometry) {
+    enum { MOST_SAMPLES = 1024, MAJORITY = 9 };
+    if (geometry->type != TSR_TRIANGLES || !geometry->normals) return;
+    size_t along = 0, against = 0;
+    for (size_t i = 0; i < geometry->primitive_count; i += geometry->primitive_count / MOST_SAMPLES | 1) {
+        const uint32_t *corners = geometry->indices + 3 * i;
+        const tsr_vec3 facing = tsr_v3_cross(tsr_geometry_edge(geometry, corners[0], corners[1]),
+                                             tsr_geometry_edge(geometry, corners[0], corners[2]));
+        const double agreement =
+            tsr_v3_dot(facing, tsr_v3_from_floats(geometry->normals + 3 * (size_t)corners[0]));
+        along += agreement > 0;
+        against += agreement < 0;
+    }
+    for (size_t i = 0; against > MAJORITY * along && i < 3 * (size_t)geometry->vertex_count; i++)
+        geometry->normals[i] = -geometry->normals[i];
+}

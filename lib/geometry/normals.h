@@ -12,8 +12,12 @@
 bool tsr_geometry_add_normals(tsr_geometry *geometry, double crease_degrees, int threads, tsr_arena *arena,
                               tsr_error *err);
 
-/* The same with a smoothing group for each triangle: see TSR_CREASED_GROUP. */
+/* The same with a smoothing group for each triangle: see TSR_DEFAULT_GROUP. */
 bool tsr_geometry_add_grouped_normals(tsr_geometry *geometry, const uint32_t *groups, double crease_degrees,
                                       int threads, tsr_arena *arena, tsr_error *err);
+
+/* Reverses the normals if nearly all of them point against the winding of their triangles, as they do in
+ * a file with clockwise faces. Either side would be lit from behind. */
+void tsr_geometry_orient_normals(tsr_geometry *geometry);
 
 #endif

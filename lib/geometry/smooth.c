@@ -154,7 +154,7 @@ static void measure(const smoother *s, const uint32_t *places, uint32_t count, t
         corners[i].vertex = vertices[k];
         corners[i].next = vertices[NEXT[k]];
         corners[i].previous = vertices[PREVIOUS[k]];
-        corners[i].group = groups ? groups[triangle] : TSR_CREASED_GROUP;
+        corners[i].group = groups ? groups[triangle] : TSR_DEFAULT_GROUP;
     }
     s->smoothing->measure(s->smoothing, corners, count);
 }

@@ -10,9 +10,8 @@
 #include "geometry/geometry.h"
 #include "geometry/weld.h"
 
-/* Triangles join only within their group. In the first, `least_cosine` decides; in the last, only those in
- * one plane join; in any other, all do. */
-#define TSR_CREASED_GROUP 0u
+/* Triangles join only within their group, and in the flat one only if they lie in one plane. */
+#define TSR_DEFAULT_GROUP 0u
 #define TSR_FLAT_GROUP UINT32_MAX
 
 /* Keeps an edge of exactly the limiting angle smooth all along, however its positions were rounded. */
@@ -34,7 +33,7 @@ typedef struct tsr_smoothing {
     void (*measure)(const struct tsr_smoothing *smoothing, tsr_corner *corners, uint32_t count);
     const tsr_geometry *geometry; /* for `measure` */
     const float *uvs;             /* for `measure` */
-    const uint32_t *groups;       /* for each triangle; NULL for TSR_CREASED_GROUP */
+    const uint32_t *groups;       /* for each triangle; NULL for TSR_DEFAULT_GROUP */
     double least_cosine;          /* between the facings of two corners that join */
     bool joins_without_edge;      /* a site whose facings are all close is one fan, connected or not */
     int width;                    /* floats in each result: 3, or 4 with the sign */

@@ -1,5 +1,7 @@
 #include "import/asset_path.h"
 
+#include "import/encoding.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -97,6 +99,11 @@ static bool try_last_parts(search *s, const char *folder, const char *name) {
     return try_folders(s, folder, usual);
 }
 
+static bool try_spelling(search *s, const char *folder, const char *name, bool *has_moved) {
+    *has_moved = !try_folders(s, folder, name);
+    return !*has_moved || try_last_parts(s, folder, name);
+}
+
 static void copy_folder(char folder[PATH_MAX], const char *path) {
     snprintf(folder, PATH_MAX, "%.*s", (int)(tsr_path_name(path) - path), path);
 }
@@ -121,19 +128,38 @@ static bool fail_search(const search *s, const char *folder, const char *name, t
                           "allows another folder");
 }
 
+static void turn_backslashes(char *name) {
+    while ((name = strchr(name, '\\')))
+        *name = '/';
+}
+
+char *tsr_scene_file_path(tsr_arena *arena, const char *folder, const char *name) {
+    char *path = tsr_path_join(arena, folder, name);
+    if (path && strchr(name, '\\') && access(path, F_OK))
+        turn_backslashes(path + strlen(path) - strlen(name));
+    return path;
+}
+
 bool tsr_find_asset(const tsr_source *source, const char *named_in, const char *name, tsr_asset_path *found,
                     tsr_error *err) {
     search s = {.source = source};
     char folder[PATH_MAX], *slashed = tsr_arena_text(source->scratch, name);
     if (!slashed) return tsr_fail_memory(err);
-    for (char *c = slashed; (c = strchr(c, '\\'));)
-        *c = '/';
+    turn_backslashes(slashed);
     copy_folder(s.model_folder, source->path);
     copy_folder(folder, named_in);
 
-    found->has_moved =
-        !try_folders(&s, folder, name) && (!strchr(name, '\\') || !try_folders(&s, folder, slashed));
-    if (found->has_moved && !try_last_parts(&s, folder, slashed)) return fail_search(&s, folder, name, err);
+    found->has_moved = false;
+    bool is_found = try_folders(&s, folder, name) || try_spelling(&s, folder, slashed, &found->has_moved);
+    if (!is_found) {
+        const char *western = tsr_text_from_windows(slashed, source->scratch);
+        is_found = western && try_spelling(&s, folder, western, &found->has_moved);
+    }
+    if (!is_found && strchr(slashed, '%')) {
+        tsr_text_decode_percents(slashed);
+        is_found = try_spelling(&s, folder, slashed, &found->has_moved);
+    }
+    if (!is_found) return fail_search(&s, folder, name, err);
     found->shown = tsr_arena_text(source->scratch, s.path);
     found->real = tsr_arena_text(source->scratch, s.real);
     return (found->shown && found->real) || tsr_fail_memory(err);

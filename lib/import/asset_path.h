@@ -22,4 +22,8 @@ bool tsr_find_asset(const tsr_source *source, const char *named_in, const char *
 /* The scene's folder, past any links, if it lets the model name files that it otherwise could not; or "". */
 void tsr_extra_asset_folder(const char *model_path, const tsr_model_options *options, char folder[PATH_MAX]);
 
+/* The path of a file that a scene names, in `arena`. Backslashes count as slashes unless a file has them.
+ * NULL when memory runs out. */
+char *tsr_scene_file_path(tsr_arena *arena, const char *folder, const char *name);
+
 #endif

@@ -1,10 +1,11 @@
 #include "import/json.h"
 
+#include "import/encoding.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SPACES " \t\r\n"
 
 /* cJSON says only where it stopped, and lets some mistakes pass. So one scan goes first: it blanks
@@ -82,8 +83,7 @@ static bool scan_token(scanner *s, char **cursor) {
 
 static bool scan(scanner *s, tsr_json_dialect dialect) {
     const size_t length = strlen(s->text);
-    if (length < s->size)
-        return fail_at(s, s->text + length, "a zero byte: expected JSON in UTF-8, not UTF-16 or binary data");
+    if (length < s->size) return fail_at(s, s->text + length, "a zero byte: expected JSON, not binary data");
     for (char *c = s->text + strspn(s->text, SPACES); *c; c += 1 + strspn(c + 1, SPACES)) {
         if (*c == '/' && (c[1] == '/' || c[1] == '*')) {
             if (dialect == TSR_JSON_PLAIN) return fail_at(s, c, "comments are not allowed here");
@@ -133,10 +133,9 @@ static cJSON *parse_scanned(const scanner *s) {
     return NULL;
 }
 
-cJSON *tsr_json_parse(tsr_bytes text, const char *name, tsr_json_dialect dialect, tsr_error *err) {
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    if (text.size >= mark && !memcmp(text.data, BYTE_ORDER_MARK, mark))
-        text = (tsr_bytes){text.data + mark, text.size - mark};
+static cJSON *parse_utf8(tsr_bytes text, const char *name, tsr_json_dialect dialect, tsr_error *err) {
+    while (text.size && !text.data[text.size - 1])
+        text.size--; /* the end of a C string */
     scanner s = {.original = (const char *)text.data,
                  .text = tsr_alloc(text.size + 1, 1),
                  .size = text.size,
@@ -150,5 +149,13 @@ cJSON *tsr_json_parse(tsr_bytes text, const char *name, tsr_json_dialect dialect
     s.text[text.size] = 0;
     cJSON *root = scan(&s, dialect) ? parse_scanned(&s) : NULL;
     tsr_free(s.text);
+    return root;
+}
+
+cJSON *tsr_json_parse(tsr_bytes text, const char *name, tsr_json_dialect dialect, tsr_error *err) {
+    tsr_arena decoded = {0};
+    const bool is_text = tsr_text_decode(&text, &decoded, err) || tsr_fail_in(err, "%s", name);
+    cJSON *root = is_text ? parse_utf8(text, name, dialect, err) : NULL;
+    tsr_arena_free(&decoded);
     return root;
 }

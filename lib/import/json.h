@@ -9,7 +9,7 @@
 
 typedef enum tsr_json_dialect { TSR_JSON_PLAIN, TSR_JSON_WITH_COMMENTS } tsr_json_dialect;
 
-/* Parses UTF-8 text, which may start with a byte-order mark and need not end in a NUL. The caller
+/* Parses UTF-8 or UTF-16, which may start with a byte-order mark and need not end in a NUL. The caller
  * releases the tree with cJSON_Delete(). On failure the message starts "NAME:LINE:COLUMN: ".
  * The tree may hold repeated keys and infinite numbers (1e999), which its reader must refuse. */
 cJSON *tsr_json_parse(tsr_bytes text, const char *name, tsr_json_dialect dialect, tsr_error *err);

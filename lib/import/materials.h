@@ -1,4 +1,4 @@
-/* What the readers of formats other than glTF share about textures, materials and vertex colours. */
+/* What the readers of formats other than glTF share about textures and materials. */
 #ifndef TSR_IMPORT_MATERIALS_H
 #define TSR_IMPORT_MATERIALS_H
 
@@ -37,11 +37,5 @@ static inline bool tsr_material_shows_texture(const tsr_material *material) {
     const tsr_texture *texture = material ? material->maps[TSR_MAP_COLOR].texture : NULL;
     return texture && !texture->is_missing;
 }
-
-/* Turns `count` RGBA colours whose RGB runs to `full` from sRGB into linear values. */
-void tsr_colors_to_linear(float *colors, size_t count, float full);
-
-/* Float colours run to 1, unless one of them shows that they run to 255. */
-float tsr_colors_guess_full(const float *colors, size_t count);
 
 #endif

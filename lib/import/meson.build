@@ -2,6 +2,7 @@ library_dependencies += [dependency('libcjson'), dependency('threads')]
 library_sources += files(
   'asset_path.c',
   'choice.c',
+  'encoding.c',
   'gltf/accessor.c',
   'gltf/animation.c',
   'gltf/buffer.c',
@@ -25,6 +26,7 @@ library_sources += files(
   'json.c',
   'load.c',
   'materials.c',
+  'metal_roughness.c',
   'model.c',
   'obj/libraries.c',
   'obj/merge.c',
@@ -46,6 +48,7 @@ library_sources += files(
   'stl/piece.c',
   'stl/stl.c',
   'text.c',
+  'vertex_colors.c',
 )
 subdir('gltf/decoders')
 subdir('assimp')

@@ -1,16 +1,19 @@
 #include "import/model.h"
 
+#include "base/maths.h"
 #include "import/assimp/assimp.h"
+#include "import/encoding.h"
 #include "import/gltf/gltf.h"
 #include "import/obj/obj.h"
 #include "import/ply/ply.h"
 #include "import/stl/stl.h"
+#include "import/text.h"
 
 #include <string.h>
 #include <strings.h>
 
 typedef struct format {
-    const char *extension;
+    const char *extension; /* NULL for Assimp's formats */
     bool (*read)(const tsr_source *source, tsr_model *model, tsr_error *err);
     bool needs_contents;
 } format;
@@ -40,14 +43,47 @@ bool tsr_is_model_path(const char *path) {
     return format_of(path) != NULL;
 }
 
-static bool check_start(const tsr_file *file, tsr_error *err) {
-    static const char POINTER[] = "version https://git-lfs";
-    uint8_t start[sizeof POINTER - 1];
-    if (!file->size) return tsr_fail(err, TSR_ERR_INVALID, "the file is empty");
-    return file->size < sizeof start ||
-           (tsr_file_read_at(file, 0, start, sizeof start, err) &&
-            (memcmp(start, POINTER, sizeof start) != 0 ||
-             tsr_fail(err, TSR_ERR_INVALID, "a Git LFS pointer, not a model; run git lfs pull")));
+/* What a download may leave under a model's name. */
+static const struct {
+    const char *start, *message;
+    bool is_container; /* as some of Assimp's formats are */
+} IMPOSTORS[] = {
+    {"version https://git-lfs", "a Git LFS pointer, not a model; run git lfs pull"},
+    {"<!doctype html", "a web page, not a model; download the raw file"},
+    {"<html", "a web page, not a model; download the raw file"},
+    {"PK\3\4", "a ZIP archive, not a model; unpack it", true},
+    {"\x1f\x8b\x08", "compressed with gzip; unpack it", true},
+};
+
+static bool check_start(tsr_bytes start, const format *kind, tsr_error *err) {
+    if (!start.size) return tsr_fail(err, TSR_ERR_INVALID, "the file is empty");
+    while (start.size && (start.data[0] == '\n' || start.data[0] == '\r'))
+        start = tsr_bytes_after(start, 1);
+    for (size_t i = 0; i < TSR_COUNT_OF(IMPOSTORS); i++) {
+        const size_t length = strlen(IMPOSTORS[i].start);
+        if (start.size >= length && !strncasecmp((const char *)start.data, IMPOSTORS[i].start, length) &&
+            (kind->extension || !IMPOSTORS[i].is_container))
+            return tsr_fail(err, TSR_ERR_INVALID, "%s", IMPOSTORS[i].message);
+    }
+    return true;
+}
+
+/* Afterwards the file reads as UTF-8. */
+static bool decode_file(tsr_file *file, tsr_arena *arena, tsr_error *err) {
+    tsr_bytes text;
+    if (!tsr_file_read_whole(file, arena, &text, err)) return false;
+    if (!tsr_text_decode(&text, arena, err)) return tsr_fail_in(err, "%s", file->path);
+    file->stand_in = text.data;
+    file->size = text.size;
+    return true;
+}
+
+static bool inspect(tsr_file *file, const format *kind, tsr_arena *arena, tsr_error *err) {
+    uint8_t buffer[TSR_SNIFFED_SIZE];
+    const tsr_bytes start = {buffer, TSR_MIN(sizeof buffer, file->size)};
+    if (!tsr_file_read_at(file, 0, buffer, start.size, err) || !check_start(start, kind, err))
+        return tsr_fail_in(err, "%s", file->path);
+    return !kind->extension || !tsr_text_is_utf16(start) || decode_file(file, arena, err);
 }
 
 bool tsr_model_load(const char *path, const tsr_model_options *options, tsr_model *model, tsr_error *err) {
@@ -65,8 +101,7 @@ bool tsr_model_load(const char *path, const tsr_model_options *options, tsr_mode
     tsr_arena scratch = {0};
     tsr_source source = {
         .path = path, .file = &file, .options = options, .scratch = &scratch, .model = model};
-    const bool ok = (check_start(&file, err) || tsr_fail_in(err, "%s", path)) &&
-                    tsr_source_list_file(&source, path, err) &&
+    const bool ok = inspect(&file, kind, &scratch, err) && tsr_source_list_file(&source, path, err) &&
                     (!kind->needs_contents || tsr_file_read_whole(&file, &scratch, &source.contents, err)) &&
                     kind->read(&source, model, err);
     tsr_arena_free(&scratch);

@@ -2,7 +2,7 @@
 
 #include "base/limit.h"
 #include "base/names.h"
-#include "import/model.h"
+#include "import/asset_path.h"
 #include "import/scene/document.h"
 
 #include <string.h>
@@ -27,7 +27,7 @@ static bool add_if_file(outlining *self, const char *path) {
 /* Any string may name a file, also one under a misspelt key. The parser limits the depth. */
 static bool add_files(outlining *self, const cJSON *value) {
     if (cJSON_IsString(value) && strchr(value->valuestring, '.'))
-        return add_if_file(self, tsr_path_join(&self->scratch, self->folder, value->valuestring));
+        return add_if_file(self, tsr_scene_file_path(&self->scratch, self->folder, value->valuestring));
     for (const cJSON *child = value->child; child; child = child->next)
         if (!add_files(self, child)) return false;
     return true;

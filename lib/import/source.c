@@ -1,12 +1,14 @@
 #include "import/source.h"
 
+#include "base/maths.h"
 #include "import/asset_path.h"
 #include "scene/missing.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 /* A model nearer to zero than this many times its size keeps its own coordinates. */
-enum { NEAR_ZERO = 16 };
+enum { NEAR_ZERO = 16, CORE_NEAR_ZERO = 1024, CORE_SAMPLES = 64 };
 
 bool tsr_source_list_file(const tsr_source *source, const char *path, tsr_error *err) {
     const char *kept = tsr_arena_text(&source->model->arena, path);
@@ -33,13 +35,39 @@ bool tsr_source_excuse_missing(const tsr_source *source, tsr_error *err) {
     return tsr_excuse_missing(source->options->assets.allows_missing, &source->model->warnings, err);
 }
 
+static int by_value(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The box of the middle half of some vertices, along each axis. */
+static tsr_box find_core(const double *positions, size_t vertex_count) {
+    const size_t count = TSR_MIN(vertex_count, CORE_SAMPLES);
+    tsr_box core;
+    for (size_t axis = 0; axis < 3; axis++) {
+        double values[CORE_SAMPLES];
+        for (size_t i = 0; i < count; i++)
+            values[i] = positions[3 * (i * vertex_count / count) + axis];
+        qsort(values, count, sizeof *values, by_value);
+        core.min.at[axis] = values[count / 4];
+        core.max.at[axis] = values[count - 1 - count / 4];
+    }
+    return core;
+}
+
+static bool is_far(const tsr_box *box, double times_size) {
+    return tsr_v3_length(tsr_box_center(box)) > times_size * tsr_v3_length(tsr_v3_sub(box->max, box->min));
+}
+
 static tsr_vec3 choose_origin(const double *positions, size_t vertex_count) {
     tsr_box box = tsr_box_empty();
     for (const double *p = positions; p < positions + 3 * vertex_count; p += 3)
         tsr_box_add_point(&box, tsr_v3(p[0], p[1], p[2]));
-    const tsr_vec3 center = tsr_box_center(&box);
-    const bool is_far = tsr_v3_length(center) > NEAR_ZERO * tsr_v3_length(tsr_v3_sub(box.max, box.min));
-    return is_far ? center : tsr_v3(0, 0, 0);
+    if (!vertex_count) return tsr_v3(0, 0, 0);
+    if (is_far(&box, NEAR_ZERO)) return tsr_box_center(&box);
+    /* A stray vertex at zero must not cost a survey its precision. */
+    const tsr_box core = find_core(positions, vertex_count);
+    return is_far(&core, CORE_NEAR_ZERO) ? tsr_box_center(&core) : tsr_v3(0, 0, 0);
 }
 
 bool tsr_source_set_positions(tsr_geometry *geometry, const double *positions, tsr_arena *arena,

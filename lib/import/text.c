@@ -5,16 +5,6 @@
 
 enum { LONGEST_NUMBER = 400, MOST_DIGITS = 19, LARGEST_EXACT_POWER = 22 };
 
-tsr_bytes tsr_text_without_byte_order_mark(tsr_bytes text) {
-    return text.size >= 3 && !memcmp(text.data, "\xef\xbb\xbf", 3) ? tsr_bytes_after(text, 3) : text;
-}
-
-bool tsr_text_check_encoding(tsr_bytes start, tsr_error *err) {
-    if (start.size < 2 || (memcmp(start.data, "\xff\xfe", 2) != 0 && memcmp(start.data, "\xfe\xff", 2) != 0))
-        return true;
-    return tsr_fail(err, TSR_ERR_UNSUPPORTED, "the text is in UTF-16; save it as UTF-8");
-}
-
 tsr_bytes tsr_text_as_name(tsr_bytes text) {
     /* 3ds Max has names such as "Material #25". */
     for (size_t i = 1; i + 1 < text.size; i++)
@@ -23,6 +13,15 @@ tsr_bytes tsr_text_as_name(tsr_bytes text) {
     const bool is_quoted = text.size >= 2 && (text.data[0] == '"' || text.data[0] == '\'') &&
                            memchr(text.data + 1, text.data[0], text.size - 1) == text.data + text.size - 1;
     return is_quoted ? (tsr_bytes){text.data + 1, text.size - 2} : text;
+}
+
+bool tsr_text_take_continuation(tsr_bytes *line) {
+    const tsr_bytes words = tsr_text_trim(*line);
+    if (!words.size || words.data[words.size - 1] != '\\' ||
+        (words.size > 1 && words.data[words.size - 2] > ' '))
+        return false;
+    line->size = (size_t)(words.data - line->data) + words.size - 1;
+    return true;
 }
 
 char *tsr_text_keep(tsr_arena *arena, tsr_bytes text) {

@@ -14,11 +14,6 @@ static inline tsr_bytes tsr_bytes_after(tsr_bytes bytes, size_t count) {
     return (tsr_bytes){bytes.data + count, bytes.size - count};
 }
 
-tsr_bytes tsr_text_without_byte_order_mark(tsr_bytes text);
-
-/* Refuses a file that starts as UTF-16 does. */
-bool tsr_text_check_encoding(tsr_bytes start, tsr_error *err);
-
 /* Spaces and control characters separate words. */
 static inline tsr_bytes tsr_text_skip_spaces(tsr_bytes text) {
     size_t start = 0;
@@ -35,6 +30,10 @@ static inline tsr_bytes tsr_text_trim(tsr_bytes text) {
 
 /* The rest of a line as one name: trimmed, and without quotes around it or a "# comment" after it. */
 tsr_bytes tsr_text_as_name(tsr_bytes text);
+
+/* Takes a last backslash off a line, if a space or nothing is before it: a name may end in that of a folder.
+ */
+bool tsr_text_take_continuation(tsr_bytes *line);
 
 /* A copy that ends in a NUL, or NULL when memory runs out. */
 char *tsr_text_keep(tsr_arena *arena, tsr_bytes text);

@@ -109,6 +109,14 @@ static void a_missing_or_damaged_file_needs_an_option(void **state) {
     assert_needs_the_option("m.gltf", "gone.png");
 }
 
+static void a_scene_may_have_backslashes(void **state) {
+    (void)state;
+    run(0, SET_UP
+        "name ../../shared/red.png && printf %s '{\"meshes\": {\"m\": {\"file\": \"work\\\\models\\\\m.obj\"}},"
+        "\"nodes\": [{\"mesh\": \"m\"}]}' > ../s.json && cd .. && " RENDER "s.json");
+    assert_true(is_red("out.png"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(files_outside_the_three_folders_are_refused),
@@ -116,6 +124,7 @@ int main(void) {
         shell_test(asset_roots_replace_the_three_folders),
         shell_test(a_path_from_another_machine_is_found_by_its_end),
         shell_test(a_missing_or_damaged_file_needs_an_option),
+        shell_test(a_scene_may_have_backslashes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

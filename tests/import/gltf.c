@@ -328,6 +328,14 @@ static void public_models_have_their_published_counts(void **state) {
     }
 }
 
+static void an_index_of_minus_one_is_left_out(void **state) {
+    (void)state;
+    load(file_of(MATERIAL(
+        "'name': 'paint', 'normalTexture': {'index': -1}") ", 'nodes': [{'mesh': 0, 'camera': -1}]"));
+    assert_string_equal(first_part()->material->name, "paint");
+    assert_null(first_part()->material->maps[TSR_MAP_NORMAL].texture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_triangle_has_the_default_material_and_no_normals),
@@ -350,6 +358,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_read_is_refused_by_name),
         cmocka_unit_test(glb_is_read_and_damaged_files_fail_cleanly),
         cmocka_unit_test(public_models_have_their_published_counts),
+        cmocka_unit_test(an_index_of_minus_one_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, free_model);
 }

@@ -51,11 +51,11 @@ static void names_the_place_and_cause_of_a_mistake(void **state) {
     }
 }
 
-static void refuses_utf16_and_deep_nesting(void **state) {
+static void refuses_binary_and_deep_nesting(void **state) {
     (void)state;
     tsr_error err;
-    assert_null(parse("\xff\xfe{\0}\0", 6, TSR_JSON_PLAIN, &err));
-    assert_contains(err.message, "not UTF-16");
+    assert_null(parse("{\0\0}", 4, TSR_JSON_PLAIN, &err));
+    assert_contains(err.message, "a zero byte");
     char deep[2000];
     memset(deep, '[', sizeof deep);
     assert_null(parse(deep, sizeof deep, TSR_JSON_PLAIN, &err));
@@ -77,7 +77,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_text_as_editors_save_it),
         cmocka_unit_test(names_the_place_and_cause_of_a_mistake),
-        cmocka_unit_test(refuses_utf16_and_deep_nesting),
+        cmocka_unit_test(refuses_binary_and_deep_nesting),
         cmocka_unit_test(refuses_every_cut_of_a_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

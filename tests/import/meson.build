@@ -1,4 +1,5 @@
 test_programs += {
+  'encoding': files('encoding.c'),
   'gltf': files('gltf.c'),
   'gltf_compression': files('gltf_compression.c'),
   'gltf_corpus': files('gltf_corpus.c'),

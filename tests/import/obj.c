@@ -69,12 +69,13 @@ static void a_concave_face_keeps_its_outline_and_uvs(void **state) {
 }
 
 /* Two faces meet along the Y axis. The first faces +Z, and the second is tilted by 90 or 16 degrees. */
-static void smoothing_groups_outrank_the_crease(void **state) {
+static void smoothing_groups_add_edges_to_those_of_the_crease(void **state) {
     (void)state;
 #define SHARP CORNERS "v 0 0 -1\n"
 #define BLUNT CORNERS "v -0.96 0 -0.28\n"
     assert_floats(normal_at(load(obj(SHARP "f 1 2 3\nf 1 3 4\n")), 0), 0, 0, 1);
-    assert_floats(normal_at(load(obj(SHARP "s 1\nf 1 2 3\nf 1 3 4\n")), 0), -0.707107, 0, 0.707107);
+    assert_floats(normal_at(load(obj(SHARP "s 1\nf 1 2 3\nf 1 3 4\n")), 0), 0, 0, 1);
+    assert_floats(normal_at(load(obj(BLUNT "s 1\nf 1 2 3\nf 1 3 4\n")), 0), -0.141421, 0, 0.989949);
     assert_floats(normal_at(load(obj(BLUNT "f 1 2 3\nf 1 3 4\n")), 0), -0.141421, 0, 0.989949);
     assert_floats(normal_at(load(obj(BLUNT "s 1\nf 1 2 3\ns 2\nf 1 3 4\n")), 0), 0, 0, 1);
     assert_floats(normal_at(load(obj(BLUNT "s 0\nf 1 2 3\nf 1 3 4\ns 1\nf 2 3 4\n")), 0), 0, 0, 1);
@@ -141,7 +142,6 @@ static void mistakes_are_named_and_placed(void **state) {
     };
     for (size_t i = 0; i < TSR_COUNT_OF(CASES); i++)
         assert_refused(obj(CASES[i][0]), TSR_ERR_INVALID, CASES[i][1]);
-    assert_refused(obj("\xff\xfev"), TSR_ERR_UNSUPPORTED, "UTF-16");
     assert_refused(obj(CORNERS "surf 0 1 0 1 1 2 3\n"), TSR_ERR_UNSUPPORTED, ".obj:4: free-form surfaces");
 }
 
@@ -172,18 +172,50 @@ static void damaged_files_fail_cleanly(void **state) {
     load_damaged_copies("cut.obj", text, strlen(text), 0);
 }
 
+static void zbrush_paints_vertices_in_a_comment(void **state) {
+    (void)state;
+    assert_floats(load(obj(CORNERS "#MRGB ffff0000ff008000\r\n#MRGB 000000FF\nf 1 2 3\n"))->colors, 1, 0, 0,
+                  1, 0, 0.215861, 0, 1, 0, 0, 1, 1);
+    assert_null(load(obj(CORNERS "#MRGB ffff0000\nf 1 2 3\n"))->colors);
+    assert_contains(first_warning(), "1 colours for 3 vertices");
+}
+
+static void other_downloads_are_named(void **state) {
+    (void)state;
+    assert_refused(obj("\n\n<!DOCTYPE html>\n<html>"), TSR_ERR_INVALID, "a web page");
+    assert_refused(obj("PK\3\4\24"), TSR_ERR_INVALID, "a ZIP archive");
+    assert_refused(obj("\x1f\x8b\x08\x08"), TSR_ERR_INVALID, "gzip");
+}
+
+static void normals_against_the_winding_are_reversed(void **state) {
+    (void)state;
+    assert_floats(load(obj(CORNERS "vn 0.6 0 0.8\nf 1//1 3//1 2//1\n"))->normals, -0.6, 0, -0.8);
+}
+
+static void a_stray_vertex_at_zero_costs_no_precision(void **state) {
+    (void)state;
+    const tsr_geometry *geometry =
+        load(obj("v 0 0 0\nv 5e6 4e6 0\nv 5000000.1 4e6 0\nv 5000000.1 4000000.1 0\n"
+                 "v 5e6 4000000.1 0\nf 2 3 4 5\n"));
+    assert_near(facing_area(geometry), 0.01, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_text_reads_as_clean_text),
         cmocka_unit_test(corners_share_a_vertex_only_if_all_their_values_agree),
         cmocka_unit_test(a_concave_face_keeps_its_outline_and_uvs),
-        cmocka_unit_test(smoothing_groups_outrank_the_crease),
+        cmocka_unit_test(smoothing_groups_add_edges_to_those_of_the_crease),
         cmocka_unit_test(vertex_colours_are_srgb_to_1_or_255),
         cmocka_unit_test(objects_are_nodes_with_a_part_for_each_material_and_type),
         cmocka_unit_test(survey_coordinates_keep_their_millimetres),
         cmocka_unit_test(mistakes_are_named_and_placed),
         cmocka_unit_test(a_long_file_reads_the_same_on_any_threads),
         cmocka_unit_test(damaged_files_fail_cleanly),
+        cmocka_unit_test(zbrush_paints_vertices_in_a_comment),
+        cmocka_unit_test(other_downloads_are_named),
+        cmocka_unit_test(normals_against_the_winding_are_reversed),
+        cmocka_unit_test(a_stray_vertex_at_zero_costs_no_precision),
     };
     return cmocka_run_group_tests(tests, NULL, free_model);
 }

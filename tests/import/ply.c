@@ -64,7 +64,7 @@ static void make_rich_binary(bool big_endian) {
     PUT(uint16_t, 2), PUT(float, 35, 50);
     for (int i = 0; i < 3; i++) {
         PUT(double, 0.5 * i), PUT(int16_t, (int16_t)(-300 * i * i)), PUT(int8_t, -2), PUT(uint32_t, 7);
-        PUT(uint8_t, 255, 128, 0), PUT(float, 0.5f, 0.25f, 0, 0.6f, 0.8f);
+        PUT(uint8_t, 255, 128, 0), PUT(float, 0.5f, 0.25f, 0, 0.6f, -0.8f);
     }
     PUT(int16_t, -1), PUT(int32_t, 3), PUT(uint16_t, 2, 0, 1);
 }
@@ -89,7 +89,7 @@ static void any_types_are_read_and_unknown_data_is_skipped(void **state) {
         assert_floats(geometry->positions, 0, 0, -2, 0.5, -300, -2, 1, -1200, -2);
         assert_floats(geometry->colors + 8, 1, 0.2158605, 0, 1);
         assert_floats(geometry->uvs[0] + 4, 0.5, 0.75);
-        assert_floats(geometry->normals + 6, 0, 0.6, 0.8);
+        assert_floats(geometry->normals + 6, 0, 0.6, -0.8);
         assert_indices(geometry, 2, 0, 1);
     }
 }
@@ -247,6 +247,61 @@ static void damaged_files_fail_cleanly(void **state) {
     load_damaged_copies("cut.ply", text, strlen(text), strlen(text));
 }
 
+static void records_need_not_keep_to_their_lines(void **state) {
+    (void)state;
+    assert_indices(load(text_file(TRIANGLE_HEAD "0 0 0 1 0 0 0 1 0 3 2 0 1")), 2, 0, 1);
+    assert_indices(load(text_file(TRIANGLE_HEAD CORNERS "3\n2 0 1\n")), 2, 0, 1);
+    assert_refused(text_file(TRIANGLE_HEAD CORNERS "3\n2 0 1 1\n"), TSR_ERR_INVALID, ":13: face 0");
+}
+
+static void elements_have_other_names(void **state) {
+    (void)state;
+    assert_indices(
+        load(text_file("ply\nelement vertices 3\n" XYZ "element faces 1\nproperty list uchar int indices\n"
+                       "end_header\n" CORNERS "3 2 0 1\n")),
+        2, 0, 1);
+}
+
+#define RGB(type) "property " type " red\nproperty " type " green\nproperty " type " blue\n"
+
+static void the_values_show_how_far_colours_run(void **state) {
+    (void)state;
+    assert_floats(load(text_file(TEXT_HEAD(1) RGB("ushort") "end_header\n0 0 0 255 128 0\n"))->colors, 1,
+                  0.215861, 0);
+    assert_floats(load(text_file(TEXT_HEAD(1) RGB("int") "end_header\n0 0 0 65535 32896 0\n"))->colors, 1,
+                  0.215861, 0);
+    assert_floats(load(text_file(TEXT_HEAD(1) RGB("uchar") "end_header\n0 0 0 1.0 0.5 0\n"))->colors, 1,
+                  0.214041, 0);
+    start_file("\n", false, "element vertex 1\n" XYZ RGB("char"));
+    PUT(float, 0, 0, 0);
+    PUT(uint8_t, 255, 128, 0);
+    assert_floats(load(binary_file())->colors, 1, 0.215861, 0);
+    assert_floats(
+        load(text_file(TEXT_HEAD(1) "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n"
+                                    "end_header\n0 0 0 3 0 -2\n"))
+            ->colors,
+        1, 0.214041, 0);
+}
+
+static void a_face_with_the_wrong_count_is_refused(void **state) {
+    (void)state;
+    assert_refused(text_file(TRIANGLE_HEAD CORNERS "0 1 2\n"), TSR_ERR_INVALID,
+                   ":13: face 0: the line promises 0 corners");
+    assert_refused(text_file(TEXT_HEAD(4) FACES(1) "end_header\n" SQUARE "3 0 1 2 3\n"), TSR_ERR_INVALID,
+                   "promises 3 corners");
+    assert_indices(load(text_file(TRIANGLE_HEAD CORNERS "3 0 1 2 255 0 0\n")), 0, 1, 2);
+}
+
+static void zero_and_backward_normals_are_mended(void **state) {
+    (void)state;
+#define NORMALS_HEAD                                                                                         \
+    TEXT_HEAD(3) "property float nx\nproperty float ny\nproperty float nz\n" FACES(1) "end_header\n"
+    assert_floats(load(text_file(NORMALS_HEAD "0 0 0 0 0 0\n1 0 0 0 0 1\n0 1 0 0 0 1\n3 0 1 2\n"))->normals,
+                  0, 0, 1);
+    assert_floats(load(text_file(NORMALS_HEAD "0 0 0 0 0 1\n1 0 0 0 0 1\n0 1 0 0 0 1\n3 0 2 1\n"))->normals,
+                  0, 0, -1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_works_in_both_orders_with_any_line_end),
@@ -263,6 +318,11 @@ int main(void) {
         cmocka_unit_test(edges_alone_are_lines),
         cmocka_unit_test(faces_choose_among_texture_files),
         cmocka_unit_test(a_long_file_reads_the_same_on_any_threads),
+        cmocka_unit_test(records_need_not_keep_to_their_lines),
+        cmocka_unit_test(elements_have_other_names),
+        cmocka_unit_test(the_values_show_how_far_colours_run),
+        cmocka_unit_test(a_face_with_the_wrong_count_is_refused),
+        cmocka_unit_test(zero_and_backward_normals_are_mended),
     };
     return cmocka_run_group_tests(tests, NULL, free_model);
 }

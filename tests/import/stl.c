@@ -149,6 +149,17 @@ static void damaged_files_fail_cleanly(void **state) {
     load_damaged_copies("cut.stl", contents, strlen(contents), strlen("solid\n" FACET) - strlen("facet\n"));
 }
 
+static void a_name_may_be_padded_with_zeros(void **state) {
+    (void)state;
+    static const char PADDED[] = "solid a\0\0\0\n" FACET FACET "endsolid\n";
+    assert_int_equal(load(scratch_file("model.stl", PADDED, sizeof PADDED))->primitive_count, 2);
+}
+
+static void a_binary_title_may_be_utf16(void **state) {
+    (void)state;
+    assert_square(load(binary(make_binary("\xff\xfeS", 2, 2, 1, 0))));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binary_is_known_by_its_bytes_and_not_its_title),
@@ -158,6 +169,8 @@ int main(void) {
         cmocka_unit_test(mistakes_are_named_and_placed),
         cmocka_unit_test(long_files_read_the_same_on_any_threads),
         cmocka_unit_test(damaged_files_fail_cleanly),
+        cmocka_unit_test(a_name_may_be_padded_with_zeros),
+        cmocka_unit_test(a_binary_title_may_be_utf16),
     };
     return cmocka_run_group_tests(tests, NULL, free_model);
 }

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "geometry/normals.h"
 #include "import/assimp/reader.h"
+#include "import/vertex_colors.h"
 
 typedef struct pending_node {
     const struct aiNode *node;

@@ -1,23 +1,10 @@
 #include "import/gltf/buffer.h"
 
+#include "import/encoding.h"
 #include "import/gltf/meshopt.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-/* Turns %20 and the like into bytes, in place, and returns the new length. A stray % stays. */
-static size_t decode_percents(char *text) {
-    char *out = text;
-    for (const char *in = text; *in; in++) {
-        const bool is_code =
-            in[0] == '%' && in[1] && strspn((char[]){in[1], in[2], 0}, "0123456789abcdefABCDEF") == 2;
-        *out++ = (char)(is_code ? strtol((char[]){in[1], in[2], 0}, NULL, 16) : in[0]);
-        if (is_code) in += 2;
-    }
-    *out = 0;
-    return (size_t)(out - text);
-}
 
 /* With or without padding and line breaks. `out` may be `text`, and needs room for 3/4 of it. */
 static bool decode_base64(const uint8_t *text, uint8_t *out, size_t *size) {
@@ -62,7 +49,7 @@ static bool read_data_uri(const char *uri, tsr_arena *arena, tsr_bytes *bytes, t
     if (!data) return tsr_fail_memory(err);
     if (!is_base64 || strchr(text, '%')) {
         text = memcpy(data, text, size + 1);
-        size = decode_percents(data);
+        size = tsr_text_decode_percents(data);
     }
     if (is_base64 && !decode_base64((const uint8_t *)text, (uint8_t *)data, &size))
         return tsr_fail(err, TSR_ERR_INVALID, "the data is not valid base64");
@@ -79,7 +66,7 @@ static bool read_file_uri(const tsr_source *source, const char *uri, tsr_arena *
                         "\"%.200s\" is not fetched; expected a file's path or a data URI", uri);
     char *name = tsr_arena_text(source->scratch, uri);
     if (!name) return tsr_fail_memory(err);
-    const size_t length = decode_percents(name);
+    const size_t length = tsr_text_decode_percents(name);
     if (length != strlen(name)) return tsr_fail(err, TSR_ERR_INVALID, "a file's name cannot hold %%00");
     if (tsr_source_read_asset(source, name, arena, path, bytes, err)) return true;
     /* Some exporters write a name as it is, even one with %20 in it. */

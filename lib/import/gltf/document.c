@@ -55,9 +55,13 @@ const cJSON *tsr_gltf_at(const cJSON *object, const char *key) {
     return member ? member : object;
 }
 
+/* What some exporters write for a link that they mean to leave out. */
+enum { NO_INDEX = -1 };
+
 bool tsr_gltf_require(const gltf_document *document, const cJSON *object, const char *key) {
     const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
-    return (member && !cJSON_IsNull(member)) || gltf_fail_missing(document, object, key);
+    return (member && !cJSON_IsNull(member) && member->valuedouble != NO_INDEX) ||
+           gltf_fail_missing(document, object, key);
 }
 
 /* `types` are cJSON's flags. Some exporters write null for a member that they mean to leave out. */
@@ -171,7 +175,7 @@ bool tsr_gltf_link(const gltf_document *document, const cJSON *object, const cha
                    gltf_object **target) {
     const cJSON *member = NULL;
     return find_member(document, object, key, cJSON_Number, "an index", &member) &&
-           (!member || tsr_gltf_follow(document, member, kind, target));
+           (!member || member->valuedouble == NO_INDEX || tsr_gltf_follow(document, member, kind, target));
 }
 
 bool tsr_gltf_name(const gltf_document *document, const cJSON *object, const char **name) {

@@ -39,7 +39,7 @@ bool tsr_gltf_map(gltf_document *document, const cJSON *owner, const char *key, 
         (slot == TSR_MAP_OCCLUSION &&
          !tsr_gltf_floats(document, json, "strength", 1, &material->occlusion_strength)))
         return false;
-    if (!texture) return gltf_fail_missing(document, json, "index");
+    if (!texture) return true;
     map->uv_set = (int)TSR_MIN(uv_set, INT_MAX); /* until choose_texcoords() */
     return tsr_gltf_texture(document, texture, tsr_map_is_color(slot), &map->texture);
 }

@@ -3,6 +3,8 @@
 #include "base/limit.h"
 #include "geometry/normals.h"
 
+#include <stdlib.h>
+
 /* Statements that change nothing in a picture of polygons. */
 static const char *const HARMLESS[] = {
     "bevel",      "bmat", "c_interp", "con",  "cstype",    "ctech", "curv2",  "d_interp",
@@ -72,11 +74,27 @@ static bool pass_over(const obj_reader *reader, tsr_bytes keyword, tsr_error *er
                            reader->source->path, TSR_QUOTED_WORD(keyword));
 }
 
+/* Eight hexadecimal digits for each vertex: a mask, red, green and blue. */
+static bool add_paint(obj_floats *paint, tsr_bytes line) {
+    enum { DIGITS = 8 };
+    for (tsr_bytes word = tsr_text_take_word(&line); word.size >= DIGITS;
+         word = tsr_bytes_after(word, DIGITS)) {
+        char digits[DIGITS + 1] = {0}, *end;
+        const unsigned long value = strtoul(memcpy(digits, word.data, DIGITS), &end, 16);
+        if (*end) break;
+        for (int shift = 16; shift >= 0; shift -= 8)
+            if (!TSR_LIST_PUSH(paint, (float)(value >> shift & 255) / 255)) return false;
+        if (!TSR_LIST_PUSH(paint, 1)) return false;
+    }
+    return true;
+}
+
 static bool obey(obj_reader *reader, const obj_statement *statement, tsr_piece *piece) {
     const tsr_bytes keyword = statement->keyword, rest = statement->rest;
     tsr_error *err = &piece->err;
     piece->at = keyword.data;
     if (tsr_word_is(keyword, "usemtl")) return set_name(reader, rest, "(null)", &reader->material, err);
+    if (tsr_word_is(keyword, OBJ_PAINT)) return add_paint(&reader->paint, rest) || tsr_fail_memory(err);
     if (tsr_word_is(keyword, "g")) return set_name(reader, rest, "default", &reader->group, err);
     if (tsr_word_is(keyword, "o")) {
         reader->group = NULL;

@@ -3,6 +3,7 @@
 #include "geometry/indexer.h"
 #include "geometry/normals.h"
 #include "geometry/polygon.h"
+#include "import/vertex_colors.h"
 
 #include <stdlib.h>
 
@@ -85,7 +86,7 @@ static bool generate_normals(builder *b) {
     const obj_reader *reader = b->reader;
     const tsr_model_options *options = reader->source->options;
     uint32_t *groups = NULL;
-    if (!is_only_group(reader, TSR_CREASED_GROUP)) {
+    if (!is_only_group(reader, TSR_DEFAULT_GROUP)) {
         groups = tsr_alloc(b->whole.primitive_count, sizeof *groups);
         if (!groups) return tsr_fail_memory(b->err);
         for (const obj_run *run = reader->runs.items; run < reader->runs.items + reader->runs.count; run++)
@@ -212,7 +213,9 @@ static bool make_geometry(builder *b, const obj_run *runs, size_t run_count, tsr
         tsr_free(b->data->indices[i].items);
         b->data->indices[i].items = NULL;
     }
-    return gather_vertices(b, geometry);
+    if (!gather_vertices(b, geometry)) return false;
+    tsr_geometry_orient_normals(geometry);
+    return true;
 }
 
 static bool add_nodes(builder *b, const tsr_material *const *materials) {
@@ -230,7 +233,8 @@ static bool add_nodes(builder *b, const tsr_material *const *materials) {
         while (next < end && !compare_parts(run, next))
             next++;
         if (!make_geometry(b, run, (size_t)(next - run), geometry)) return false;
-        const tsr_material *material = run->material == TSR_NONE ? NULL : materials[run->material];
+        const tsr_material *material =
+            run->material == TSR_NONE ? reader->implied_material : materials[run->material];
         if (geometry->uvs[0] && tsr_material_shows_texture(material)) geometry->colors = NULL;
         *part++ = (tsr_part){geometry++, material};
         if (next < end && next->node == run->node) continue;

@@ -1,25 +1,35 @@
 #include "import/obj/mtl.h"
 
 #include "base/maths.h"
+#include "import/encoding.h"
+#include "import/metal_roughness.h"
 #include "import/text.h"
 
 /* Low enough that products of these stay finite. */
 static const double LARGEST_VALUE = 1e15;
 
+enum { BRIGHTEST_FACTOR = 10 };
+
+/* Those up to SHEEN are colours. */
 typedef enum value_key {
     DIFFUSE,
     SPECULAR,
     EMISSIVE,
+    FILTER,
+    SHEEN,
     SHININESS,
     DISSOLVE,
     TRANSPARENCY,
     MODEL,
     ROUGHNESS,
     METALLIC,
+    CLEARCOAT,
+    CLEARCOAT_ROUGHNESS,
     VALUE_KEYS
 } value_key;
 
-static const char *const VALUE_NAMES[VALUE_KEYS] = {"kd", "ks", "ke", "ns", "d", "tr", "illum", "pr", "pm"};
+static const char *const VALUE_NAMES[VALUE_KEYS] = {"kd", "ks",    "ke", "tf", "ps", "ns", "d",
+                                                    "tr", "illum", "pr", "pm", "pc", "pcr"};
 
 /* Of two that share a slot, the earlier row wins. */
 static const struct {
@@ -46,7 +56,7 @@ typedef struct draft {
     bool has[VALUE_KEYS];
     float values[VALUE_KEYS][3];
     map_line maps[TSR_MAP_COUNT];
-    bool has_metal_map;
+    map_line metal_map; /* shares its slot with the roughness map */
 } draft;
 
 /* Takes up to `most` numbers and returns their count. */
@@ -73,7 +83,7 @@ static bool read_value(draft *d, value_key key, tsr_bytes line, tsr_error *err) 
                         "\"%.*s\" colours cannot be read; expected red, green and blue",
                         TSR_QUOTED_WORD(first));
     float *values = d->values[key];
-    const int wanted = key <= EMISSIVE ? 3 : 1, count = take_floats(&line, wanted, values);
+    const int wanted = key <= SHEEN ? 3 : 1, count = take_floats(&line, wanted, values);
     if (count < wanted && (count != 1 || tsr_text_skip_spaces(line).size))
         return tsr_text_fail_number(line, err);
     if (count == 1) values[1] = values[2] = values[0];
@@ -84,14 +94,16 @@ static bool read_value(draft *d, value_key key, tsr_bytes line, tsr_error *err) 
 static bool read_lines(const mtl_definition *definition, draft *d, tsr_error *err) {
     tsr_bytes text = definition->text;
     for (size_t number = definition->line + 1; text.size; number++) {
-        tsr_bytes line = tsr_text_take_line(&text);
+        tsr_bytes line = tsr_text_without_byte_order_mark(tsr_text_take_line(&text));
         const tsr_bytes keyword = tsr_text_take_word(&line);
         if (tsr_word_is(keyword, "newmtl")) break;
         if (keyword.size && keyword.data[0] != '#' && !tsr_text_check_spaces(keyword, err))
             return tsr_fail_in(err, "%s:%zu", definition->path, number);
-        d->has_metal_map |= tsr_word_is(keyword, "map_pm");
+        if (tsr_word_is(keyword, "map_pm") && tsr_text_as_name(line).size)
+            d->metal_map = (map_line){line, number};
+        /* Tf seldom counts, so it may be spectral or worse. */
         for (value_key key = 0; key < VALUE_KEYS; key++)
-            if (tsr_word_is(keyword, VALUE_NAMES[key]) && !read_value(d, key, line, err))
+            if (tsr_word_is(keyword, VALUE_NAMES[key]) && !read_value(d, key, line, err) && key != FILTER)
                 return tsr_fail_in(err, "%s:%zu", definition->path, number);
         for (size_t row = 0; row < TSR_COUNT_OF(MAPS); row++) {
             map_line *map = &d->maps[MAPS[row].slot];
@@ -141,9 +153,9 @@ static tsr_bytes read_map_line(tsr_bytes line, map_options *options) {
     return tsr_text_as_name(name);
 }
 
-static bool read_map(const tsr_source *source, const char *path, const map_line *line,
+static bool read_map(const tsr_source *source, const char *path, const map_line *line, tsr_map_slot slot,
                      tsr_texture_set *textures, tsr_material *material, tsr_error *err) {
-    const tsr_map_slot slot = MAPS[line->row].slot;
+    if (!line->number) return true;
     map_options options = {.scale = {1, 1, 1}, .bump = 1};
     const tsr_bytes name = read_map_line(line->text, &options);
     if (!name.size || tsr_word_is(name, ".")) return true; /* Blender's name for an image with no file */
@@ -153,15 +165,51 @@ static bool read_map(const tsr_source *source, const char *path, const map_line 
                                          .wrap = {options.wrap, options.wrap}};
     const char *place = tsr_arena_format(source->scratch, "%s:%zu", path, line->number);
     if (!request.name || !place) return tsr_fail_memory(err);
+    if (options.scale[0] == 0 && options.scale[1] == 0)
+        options.scale[0] = options.scale[1] = 1; /* never set */
     tsr_map_set_upward_transform(&material->maps[slot], options.scale, options.offset);
     if (slot == TSR_MAP_NORMAL) material->normal_scale = options.bump;
     return tsr_texture_set_get(textures, source, &request, place, &material->maps[slot].texture, err);
 }
 
+/* Reads map_Pm, and joins it with what map_Pr gave. */
+static bool read_metal_map(const tsr_source *source, const char *path, const draft *d,
+                           tsr_texture_set *textures, tsr_material *material, tsr_error *err) {
+    tsr_map *map = &material->maps[TSR_MAP_METAL_ROUGHNESS];
+    const tsr_map roughness = *map;
+    map->texture = NULL;
+    if (!read_map(source, path, &d->metal_map, TSR_MAP_METAL_ROUGHNESS, textures, material, err))
+        return false;
+    const tsr_texture *metal = map->texture;
+    if (roughness.texture) *map = roughness;
+    return tsr_material_join_metal_roughness(material, roughness.texture, metal, &source->model->arena, err);
+}
+
+static float opacity_of(const draft *d) {
+    const float dissolve = d->values[DISSOLVE][0], transparency = d->values[TRANSPARENCY][0];
+    /* Some exporters write one number as both, and nobody means a material to be invisible. */
+    if (d->has[DISSOLVE] && (dissolve > 0 || !d->has[TRANSPARENCY] || transparency > 0)) return dissolve;
+    if (d->has[TRANSPARENCY]) return transparency < 1 ? 1 - transparency : 1;
+    /* Maya writes opacity only as Tf, with one of the models for glass. */
+    const float *filter = d->values[FILTER], mean = (filter[0] + filter[1] + filter[2]) / 3;
+    const float model = d->values[MODEL][0];
+    return d->has[FILTER] && mean > 0 && (model == 4 || model == 6 || model == 7 || model == 9) ? mean : 1;
+}
+
+/* People and scripts write bytes. No colour that is merely bright has whole numbers this high. */
+static void scale_bytes(float color[3]) {
+    const float brightest = TSR_MAX(color[0], TSR_MAX(color[1], color[2]));
+    bool are_bytes = brightest > BRIGHTEST_FACTOR && brightest <= 255;
+    for (int i = 0; i < 3; i++)
+        are_bytes &= color[i] == floorf(color[i]);
+    for (int i = 0; are_bytes && i < 3; i++)
+        color[i] /= 255;
+}
+
 static void set_values(const draft *d, tsr_material *material) {
-    const bool has_roughness_map = d->maps[TSR_MAP_METAL_ROUGHNESS].number;
-    material->type =
-        d->has[ROUGHNESS] || d->has[METALLIC] || has_roughness_map ? TSR_MATERIAL_PBR : TSR_MATERIAL_PHONG;
+    const bool is_pbr = d->has[ROUGHNESS] || d->has[METALLIC] || d->metal_map.number ||
+                        d->maps[TSR_MAP_METAL_ROUGHNESS].number;
+    material->type = is_pbr ? TSR_MATERIAL_PBR : TSR_MATERIAL_PHONG;
     if (d->has[DIFFUSE] || !d->maps[TSR_MAP_COLOR].number)
         memcpy(material->color, d->has[DIFFUSE] ? d->values[DIFFUSE] : tsr_material_fallback()->color,
                sizeof material->color);
@@ -169,12 +217,17 @@ static void set_values(const draft *d, tsr_material *material) {
     memcpy(material->emissive, d->values[EMISSIVE], sizeof material->emissive);
     if (d->has[SHININESS]) material->shininess = d->values[SHININESS][0];
     if (d->has[MODEL] && d->values[MODEL][0] < 2) material->shininess = 0; /* the models with no highlight */
-    if (d->has[ROUGHNESS] || has_roughness_map)
-        material->roughness = has_roughness_map ? 1 : d->values[ROUGHNESS][0];
+    scale_bytes(material->color);
+    scale_bytes(material->specular);
+    material->opacity = opacity_of(d);
+    if (!is_pbr) return;
+    if (d->has[ROUGHNESS]) material->roughness = d->values[ROUGHNESS][0];
     material->metallic = d->values[METALLIC][0];
-    /* Some exporters write opacity as Tr, and nobody means a material to be invisible. */
-    const float transparency = d->values[TRANSPARENCY][0];
-    material->opacity = d->has[DISSOLVE] ? d->values[DISSOLVE][0] : transparency < 1 ? 1 - transparency : 1;
+    material->clearcoat = TSR_CLAMP(d->values[CLEARCOAT][0], 0, 1);
+    material->clearcoat_roughness = TSR_CLAMP(d->values[CLEARCOAT_ROUGHNESS][0], 0, 1);
+    for (int i = 0; i < 3; i++)
+        material->sheen[i] = TSR_CLAMP(d->values[SHEEN][i], 0, 1);
+    material->sheen_roughness = TSR_CLAMP(material->roughness, 0, 1);
 }
 
 bool tsr_mtl_read(const tsr_source *source, const mtl_definition *definition, tsr_texture_set *textures,
@@ -185,13 +238,9 @@ bool tsr_mtl_read(const tsr_source *source, const mtl_definition *definition, ts
     material->name = tsr_arena_text(&source->model->arena, definition->name);
     if (!material->name) return tsr_fail_memory(err);
     set_values(&d, material);
-    for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
-        if (d.maps[slot].number &&
-            !read_map(source, definition->path, &d.maps[slot], textures, material, err))
-            return false;
+    for (tsr_map_slot slot = 0; slot < TSR_MAP_COUNT; slot++)
+        if (!read_map(source, definition->path, &d.maps[slot], slot, textures, material, err)) return false;
+    if (!read_metal_map(source, definition->path, &d, textures, material, err)) return false;
     tsr_material_settle(material);
-    return (!d.has_metal_map || tsr_source_warn(source, err, "%s: map_Pm is ignored", definition->path)) &&
-           (material->opacity > 0 ||
-            tsr_source_warn(source, err, "%s:%zu: \"%.100s\" has d 0, so it is invisible", definition->path,
-                            definition->line, definition->name));
+    return true;
 }

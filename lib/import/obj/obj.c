@@ -34,6 +34,17 @@ static bool check_indices(obj_reader *reader) {
            tsr_fail(reader->err, TSR_ERR_INVALID, "%s: the model has no vertices", reader->source->path);
 }
 
+static bool apply_paint(obj_reader *reader) {
+    obj_data *data = &reader->data;
+    const size_t count = reader->paint.count / 4;
+    if (!count || data->colors.count) return true;
+    if (count == obj_count(data, OBJ_POSITION))
+        return TSR_LIST_APPEND(&data->colors, &reader->paint) || tsr_fail_memory(reader->err);
+    return tsr_source_warn(reader->source, reader->err,
+                           "%s: #MRGB is ignored: it has %zu colours for %zu vertices", reader->source->path,
+                           count, obj_count(data, OBJ_POSITION));
+}
+
 static bool read_model(obj_reader *reader) {
     const tsr_source *source = reader->source;
     const tsr_piece_reader pieces = {tsr_obj_find_cut,      tsr_obj_parse,     tsr_obj_merge,
@@ -45,7 +56,7 @@ static bool read_model(obj_reader *reader) {
     const tsr_material **materials =
         tsr_arena_alloc(source->scratch, reader->materials.entries.count, sizeof *materials);
     if (!materials) return tsr_fail_memory(reader->err);
-    return check_indices(reader) && tsr_obj_read_materials(reader, materials) &&
+    return apply_paint(reader) && check_indices(reader) && tsr_obj_read_materials(reader, materials) &&
            (source->options->only_lists_files || tsr_obj_add_meshes(reader, materials) ||
             tsr_fail_in(reader->err, "%s", source->path));
 }
@@ -55,6 +66,7 @@ bool tsr_obj_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
     obj_reader reader = {.source = source, .err = err};
     const bool ok = read_model(&reader);
     tsr_obj_free_data(&reader.data);
+    tsr_free(reader.paint.items);
     tsr_free(reader.runs.items);
     tsr_free(reader.libraries.items);
     tsr_names_free(&reader.nodes);

@@ -1,6 +1,7 @@
 #include "import/obj/reader.h"
 
 #include "base/limit.h"
+#include "import/encoding.h"
 
 #include <float.h>
 
@@ -208,6 +209,13 @@ static bool add_statement(obj_piece *state, tsr_bytes keyword, tsr_bytes rest) {
     return TSR_LIST_PUSH(&state->statements, statement);
 }
 
+/* Each line that continues a statement repeats its keyword. */
+static bool add_statements(obj_piece *state, tsr_bytes keyword, tsr_bytes line, tsr_bytes *unread) {
+    for (; tsr_text_take_continuation(&line); line = tsr_text_take_line(unread))
+        if (!add_statement(state, keyword, line)) return false;
+    return add_statement(state, keyword, line);
+}
+
 typedef enum line_kind { OTHER, POSITION, FACE, UV, NORMAL, POLYLINE, POINTS } line_kind;
 
 static line_kind kind_of(tsr_bytes keyword) {
@@ -226,7 +234,7 @@ static bool parse_line(tsr_piece *piece, tsr_bytes *unread) {
     tsr_bytes line = tsr_text_take_line(unread);
     if (line.size && line.data[0] > 0x7f) line = tsr_text_without_byte_order_mark(line);
     const tsr_bytes keyword = tsr_text_take_word(&line);
-    if (!keyword.size || keyword.data[0] == '#') return true;
+    if (!keyword.size || (keyword.data[0] == '#' && !tsr_word_is(keyword, OBJ_PAINT))) return true;
     const line_kind kind = kind_of(keyword);
     /* A name or a comment may end in the backslash of a Windows folder. */
     if (kind != OTHER && is_continued(line) && !join_lines(state, &line, unread))
@@ -238,7 +246,7 @@ static bool parse_line(tsr_piece *piece, tsr_bytes *unread) {
     case NORMAL: return parse_normal(&state->data, line, &piece->err);
     case POLYLINE: return parse_strokes(piece, line, TSR_LINES);
     case POINTS: return parse_strokes(piece, line, TSR_POINTS);
-    default: return add_statement(state, keyword, line) || tsr_fail_memory(&piece->err);
+    default: return add_statements(state, keyword, line, unread) || tsr_fail_memory(&piece->err);
     }
 }
 
@@ -255,7 +263,6 @@ static void clear(obj_piece *state) {
 
 bool tsr_obj_parse(tsr_piece *piece) {
     clear(piece->state);
-    if (!piece->offset && !tsr_text_check_encoding(piece->bytes, &piece->err)) return false;
     for (tsr_bytes unread = piece->bytes; unread.size;)
         if (!parse_line(piece, &unread)) return false;
     return true;

@@ -1,5 +1,5 @@
 /* What the parts of the OBJ reader share. Pieces of the file are parsed alone (parse.c) and joined in
- * order (merge.c); the whole then becomes meshes (meshes.c) with materials (mtl.c). */
+ * order (merge.c); the whole then becomes meshes (meshes.c) with materials (libraries.c). */
 #ifndef TSR_IMPORT_OBJ_READER_H
 #define TSR_IMPORT_OBJ_READER_H
 
@@ -15,6 +15,9 @@ enum { OBJ_LINE_ENDS = OBJ_ATTRIBUTES, OBJ_POINTS, OBJ_INDEX_LISTS, OBJ_PRIMITIV
 static inline int obj_list_of(tsr_primitive_type type) {
     return type == TSR_TRIANGLES ? OBJ_POSITION : type == TSR_LINES ? OBJ_LINE_ENDS : OBJ_POINTS;
 }
+
+/* The comment in which ZBrush writes the colours of its vertices. */
+#define OBJ_PAINT "#mrgb"
 
 #define OBJ_ABSENT UINT32_MAX
 
@@ -81,9 +84,11 @@ typedef struct obj_reader {
     const tsr_source *source;
     tsr_error *err;
     obj_data data;
+    obj_floats paint; /* as data.colors, from OBJ_PAINT */
     TSR_LIST(obj_run) runs;
     TSR_LIST(obj_library) libraries;
-    tsr_names nodes, materials; /* each entry's index is its place among the entries */
+    tsr_names nodes, materials;           /* each entry's index is its place among the entries */
+    const tsr_material *implied_material; /* for runs that name none; mostly NULL */
 
     const char *object, *group, *material; /* in force; NULL for none */
     uint32_t smoothing_group;
@@ -101,8 +106,8 @@ bool tsr_obj_pad_colors(obj_floats *colors, size_t count);
 /* merge.c */
 bool tsr_obj_merge(void *whole, tsr_piece *piece);
 
-/* mtl.c. Fills in a material, or NULL, for each of reader->materials. The message names the file. */
-bool tsr_obj_read_materials(const obj_reader *reader, const tsr_material **materials);
+/* libraries.c. Fills in a material, or NULL, for each of reader->materials. The message names the file. */
+bool tsr_obj_read_materials(obj_reader *reader, const tsr_material **materials);
 
 /* meshes.c. Uses up the reader's data, whose indices have been checked. */
 bool tsr_obj_add_meshes(obj_reader *reader, const tsr_material *const *materials);

@@ -87,7 +87,8 @@ static bool add_face_attributes(const face_reader *faces, const uint32_t corners
 static bool add_face(face_reader *faces) {
     ply_reader *reader = faces->reader;
     const size_t count = corners_of(reader)->count;
-    if (count < 3) return true;
+    /* Read across lines, a stray 0 or 1 would pass for such a face and hide a wrong count. */
+    if (count < 3) return !reader->ignores_lines || tsr_fail(reader->err, TSR_ERR_INVALID, "too few corners");
     if (count > TSR_MAX_PRIMITIVES)
         return tsr_fail(reader->err, TSR_ERR_LIMIT, "more than %d corners", TSR_MAX_PRIMITIVES);
     if (!TSR_LIST_RESERVE(&faces->vertices, count)) return tsr_fail_memory(reader->err);

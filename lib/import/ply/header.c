@@ -1,5 +1,7 @@
 #include "import/ply/reader.h"
 
+#include "import/encoding.h"
+
 #include <string.h>
 
 enum { MOST_NAMES = 4 };
@@ -26,15 +28,22 @@ static const char *const ROLE_NAMES[PLY_ROLE_COUNT][MOST_NAMES] = {
     [PLY_NZ] = {"nz", "normal_z"},
     [PLY_U] = {"s", "u", "texture_u", "texture_s"},
     [PLY_V] = {"t", "v", "texture_v", "texture_t"},
-    [PLY_RED] = {"red", "r", "diffuse_red"},
-    [PLY_GREEN] = {"green", "g", "diffuse_green"},
-    [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
+    [PLY_RED] = {"red", "r", "diffuse_red", "f_dc_0"},
+    [PLY_GREEN] = {"green", "g", "diffuse_green", "f_dc_1"},
+    [PLY_BLUE] = {"blue", "b", "diffuse_blue", "f_dc_2"},
     [PLY_ALPHA] = {"alpha", "a", "diffuse_alpha"},
     [PLY_TEXTURE] = {"texnumber"},
     [PLY_EDGE_START] = {"vertex1"},
     [PLY_EDGE_END] = {"vertex2"},
-    [PLY_CORNERS] = {"vertex_indices", "vertex_index"},
+    [PLY_CORNERS] = {"vertex_indices", "vertex_index", "vertex_ids", "indices"},
     [PLY_CORNER_UVS] = {"texcoord"},
+};
+
+static const char *const KIND_NAMES[PLY_OTHER][MOST_NAMES] = {
+    [PLY_VERTICES] = {"vertex", "vertices"},
+    [PLY_FACES] = {"face", "faces", "polygon", "triangle"},
+    [PLY_STRIPS] = {"tristrips"},
+    [PLY_EDGES] = {"edge", "edges"},
 };
 
 /* The row that holds the word, or TSR_NONE. */
@@ -78,8 +87,9 @@ static bool read_element(ply_reader *reader, tsr_bytes line) {
     double count;
     if (!tsr_word_to_number(word, &count) || !(count >= 0 && count < 0x1p53) || count != floor(count))
         return fail_word(reader, "the element's count", word);
-    return TSR_LIST_PUSH(&reader->elements, (ply_element){.name = name, .count = (size_t)count}) ||
-           tsr_fail_memory(reader->err);
+    const int kind = look_up(name, KIND_NAMES, PLY_OTHER);
+    const ply_element element = {name, kind == TSR_NONE ? PLY_OTHER : (ply_kind)kind, (size_t)count};
+    return TSR_LIST_PUSH(&reader->elements, element) || tsr_fail_memory(reader->err);
 }
 
 static bool read_type(const ply_reader *reader, tsr_bytes word, ply_type *type) {
@@ -100,7 +110,12 @@ static bool read_property(ply_reader *reader, tsr_bytes line) {
         word = tsr_text_take_word(&line);
     }
     if (!read_type(reader, word, &property.type)) return false;
-    const int role = look_up(tsr_text_take_word(&line), ROLE_NAMES, PLY_ROLE_COUNT);
+    const tsr_bytes name = tsr_text_take_word(&line);
+    const int role = look_up(name, ROLE_NAMES, PLY_ROLE_COUNT);
+    property.is_harmonic = tsr_word_is(name, "f_dc_0");
+    /* Neither a colour nor a length is ever negative. */
+    if (role >= PLY_RED && role <= PLY_ALPHA && property.type == PLY_INT8) property.type = PLY_UINT8;
+    if (property.count_type == PLY_INT8) property.count_type = PLY_UINT8;
     property.role = role == TSR_NONE || (role > PLY_UNUSED) != property.is_list ? PLY_UNUSED : (ply_role)role;
     element->least_size += ply_size_of(property.is_list ? property.count_type : property.type);
     element->list_count += property.is_list;
@@ -115,10 +130,7 @@ static bool read_comment(ply_reader *reader, tsr_bytes line) {
 bool tsr_ply_read_header(ply_reader *reader) {
     tsr_bytes *unread = &reader->at.unread;
     *unread = tsr_text_without_byte_order_mark(reader->source->contents);
-    reader->at.line = 1;
-    if (!tsr_text_check_encoding(*unread, reader->err)) return false;
     tsr_bytes line = {0};
-    reader->at.line = 0;
     tsr_ply_take_filled_line(&reader->at, &line);
     if (!tsr_word_is(tsr_text_take_word(&line), "ply"))
         return tsr_fail(reader->err, TSR_ERR_INVALID, "not a PLY file: it does not start with \"ply\"");

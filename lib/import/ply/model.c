@@ -41,10 +41,20 @@ static bool apply_face_attributes(ply_reader *reader) {
     return ok;
 }
 
+static bool uses_zero_normal(const tsr_geometry *geometry) {
+    for (size_t i = 0; i < 3 * (size_t)geometry->primitive_count; i++) {
+        const float *normal = geometry->normals + 3 * (size_t)geometry->indices[i];
+        if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) return true;
+    }
+    return false;
+}
+
 static bool finish_triangles(ply_reader *reader) {
     const tsr_model_options *options = reader->source->options;
     if (reader->geometry.primitive_count > TSR_MAX_PRIMITIVES)
         return tsr_fail(reader->err, TSR_ERR_LIMIT, "more than %d triangles", TSR_MAX_PRIMITIVES);
+    if (reader->geometry.normals && uses_zero_normal(&reader->geometry)) reader->geometry.normals = NULL;
+    tsr_geometry_orient_normals(&reader->geometry);
     return (reader->geometry.normals ||
             tsr_geometry_add_normals(&reader->geometry, options->crease, options->threads, reader->arena,
                                      reader->err)) &&

@@ -41,8 +41,9 @@ bool tsr_ply_read_in_pieces(ply_reader *reader, const ply_element *element, ply_
     const size_t count = (element->count + RECORDS_PER_PIECE - 1) / RECORDS_PER_PIECE;
     const int threads = reader->source->options->threads;
     reader->record = 0;
-    /* Where a binary record with a list starts is known only once those before it are read. */
-    if (count == 1 || threads == 1 || (reader->encoding != PLY_TEXT && element->list_count))
+    /* Where a record that has no line or fixed size starts is known only once those before it are read. */
+    if (count == 1 || threads == 1 || reader->ignores_lines ||
+        (reader->encoding != PLY_TEXT && element->list_count))
         return read(reader, element, element->count, context);
 
     piece *pieces = tsr_alloc(count, sizeof *pieces);

@@ -10,20 +10,19 @@ static bool skip_element(ply_reader *reader, const ply_element *element) {
     return true;
 }
 
-static bool has_element(const ply_reader *reader, const char *name) {
+static bool has_element(const ply_reader *reader, ply_kind kind) {
     for (size_t i = 0; i < reader->elements.count; i++)
-        if (reader->elements.items[i].count && tsr_word_is(reader->elements.items[i].name, name)) return true;
+        if (reader->elements.items[i].count && reader->elements.items[i].kind == kind) return true;
     return false;
 }
 
 /* Beside faces, edges only repeat their sides. */
 static element_reader *reader_of(const ply_element *element, bool has_faces) {
-    if (tsr_word_is(element->name, "edge") && !has_faces &&
-        tsr_ply_has_all(element, PLY_EDGE_START, PLY_EDGE_END))
+    if (element->kind == PLY_EDGES && !has_faces && tsr_ply_has_all(element, PLY_EDGE_START, PLY_EDGE_END))
         return tsr_ply_read_edges;
-    if (tsr_word_is(element->name, "vertex")) return tsr_ply_read_vertices;
-    if (tsr_word_is(element->name, "face")) return tsr_ply_read_faces;
-    if (tsr_word_is(element->name, "tristrips")) return tsr_ply_read_strips;
+    if (element->kind == PLY_VERTICES) return tsr_ply_read_vertices;
+    if (element->kind == PLY_FACES) return tsr_ply_read_faces;
+    if (element->kind == PLY_STRIPS) return tsr_ply_read_strips;
     return skip_element;
 }
 
@@ -61,8 +60,8 @@ static bool read_body(ply_reader *reader) {
     const ply_element *faces = NULL, *last = NULL;
     ply_cursor faces_start = {0};
     bool faces_wait = false;
-    const bool has_faces = has_element(reader, "face") || has_element(reader, "tristrips");
-    reader->is_cloud = !has_faces && !has_element(reader, "edge");
+    const bool has_faces = has_element(reader, PLY_FACES) || has_element(reader, PLY_STRIPS);
+    reader->is_cloud = !has_faces && !has_element(reader, PLY_EDGES);
     for (size_t i = 0; i < reader->elements.count; i++) {
         const ply_element *element = &reader->elements.items[i];
         if (!element->count || !element->properties.count) continue;
@@ -98,11 +97,28 @@ void tsr_ply_free_reader(ply_reader *reader) {
     tsr_free(reader->faces.textures.items);
 }
 
+/* Most text has a line for each record, which lets threads share it and survives a spare value. For the
+ * rest every number must be accounted for, or else the first complaint stands. */
+static bool read_body_across_lines(ply_reader *reader) {
+    tsr_error unused, *err = reader->err;
+    tsr_ply_free_reader(reader);
+    *reader =
+        (ply_reader){.source = reader->source, .arena = reader->arena, .err = &unused, .ignores_lines = true};
+    const bool ok = tsr_ply_read_header(reader) && read_body(reader);
+    reader->err = err;
+    return ok;
+}
+
+static bool read_model(ply_reader *reader) {
+    if (!tsr_ply_read_header(reader)) return fail_in_line(reader);
+    if (reader->source->options->only_lists_files && !reader->texture_files.count) return true;
+    return (read_body(reader) || (reader->encoding == PLY_TEXT && read_body_across_lines(reader))) &&
+           tsr_ply_add_model(reader);
+}
+
 bool tsr_ply_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
     ply_reader reader = {.source = source, .arena = &model->arena, .err = err};
-    bool ok = tsr_ply_read_header(&reader) || fail_in_line(&reader);
-    if (!source->options->only_lists_files || reader.texture_files.count)
-        ok = ok && read_body(&reader) && tsr_ply_add_model(&reader);
+    const bool ok = read_model(&reader);
     tsr_ply_free_reader(&reader);
     return ok;
 }

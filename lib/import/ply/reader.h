@@ -52,11 +52,15 @@ typedef struct ply_property {
     ply_role role;
     ply_type type, count_type;
     bool is_list;
-    size_t offset; /* in a binary record whose lists are empty */
+    bool is_harmonic; /* the red of a Gaussian splat: the first coefficient of its spherical harmonics */
+    size_t offset;    /* in a binary record whose lists are empty */
 } ply_property;
+
+typedef enum ply_kind { PLY_VERTICES, PLY_FACES, PLY_STRIPS, PLY_EDGES, PLY_OTHER } ply_kind;
 
 typedef struct ply_element {
     tsr_bytes name;
+    ply_kind kind;
     size_t count;
     TSR_LIST(ply_property) properties;
     size_t least_size; /* of a binary record whose lists are empty */
@@ -85,7 +89,8 @@ typedef struct ply_reader {
     ply_encoding encoding;
     TSR_LIST(ply_element) elements;
     TSR_LIST(tsr_bytes) texture_files;
-    bool is_cloud; /* there are no faces or edges */
+    bool ignores_lines; /* in text, a record may start and end anywhere */
+    bool is_cloud;      /* there are no faces or edges */
 
     size_t record; /* the one being read, or SIZE_MAX between elements */
     /* Its values, by role. */
@@ -95,6 +100,10 @@ typedef struct ply_reader {
     tsr_geometry geometry;
     ply_faces faces;
 } ply_reader;
+
+static inline bool ply_has_lines(const ply_reader *reader) {
+    return reader->encoding == PLY_TEXT && !reader->ignores_lines;
+}
 
 /* In PLY, v runs up the image. Exporters write NaN for a corner with no UV. */
 static inline void ply_convert_uv(float uv[2]) {

@@ -74,13 +74,24 @@ bool tsr_ply_take_filled_line(ply_cursor *at, tsr_bytes *line) {
     return false;
 }
 
+/* After a face, three or four may be a colour that the header forgot. Others show that its count is wrong. */
+static bool check_spare_values(const ply_reader *reader, tsr_bytes rest) {
+    size_t count = 0;
+    for (double unused; tsr_text_take_number(&rest, &unused);)
+        count++;
+    const size_t corner_count = reader->lists[PLY_CORNERS - PLY_UNUSED].count;
+    return !count || ((count == 3 || count == 4) && corner_count >= 3) ||
+           tsr_fail(reader->err, TSR_ERR_INVALID,
+                    "the line promises %zu corners, and has %zu numbers too many", corner_count, count);
+}
+
 bool tsr_ply_read_record(ply_reader *reader, const ply_element *element) {
     tsr_bytes values = reader->at.unread;
-    if (reader->encoding == PLY_TEXT && !tsr_ply_take_filled_line(&reader->at, &values))
+    if (ply_has_lines(reader) && !tsr_ply_take_filled_line(&reader->at, &values))
         return fail_cut_short(reader);
     for (size_t i = 0; i < element->properties.count; i++) {
         const ply_property *property = &element->properties.items[i];
-        if (reader->encoding == PLY_TEXT && property->is_list && property->role == PLY_UNUSED &&
+        if (ply_has_lines(reader) && property->is_list && property->role == PLY_UNUSED &&
             !tsr_text_skip_spaces(values).size)
             continue;
         if (property->is_list
@@ -88,8 +99,9 @@ bool tsr_ply_read_record(ply_reader *reader, const ply_element *element) {
                 : !take_value(reader, &values, property->type, &reader->scalars[property->role]))
             return false;
     }
-    if (reader->encoding != PLY_TEXT) reader->at.unread = values;
-    return true;
+    if (!ply_has_lines(reader)) reader->at.unread = values;
+    return !ply_has_lines(reader) || !values.size || element->kind != PLY_FACES ||
+           check_spare_values(reader, values);
 }
 
 bool tsr_ply_check_room(const ply_reader *reader, const ply_element *element) {

@@ -2,21 +2,33 @@
 
 #include "base/limit.h"
 #include "base/maths.h"
-#include "import/materials.h"
+#include "import/vertex_colors.h"
 
 #include <float.h>
 #include <string.h>
 
-/* Colours of every type are sRGB. */
+/* Wide integers often hold mere bytes, and in text, bytes may be written as fractions. */
 static float full_intensity(ply_type type, const float *colors, size_t count) {
-    return type >= PLY_FLOAT32 ? tsr_colors_guess_full(colors, count) : type == PLY_UINT16 ? 65535 : 255;
+    bool has_fractions = type >= PLY_FLOAT32;
+    for (size_t i = 0; !has_fractions && i < 4 * count; i++) {
+        if (i % 4 == 3) continue;
+        if (colors[i] > 255 && type != PLY_UINT8) return 65535;
+        has_fractions = colors[i] > 0 && colors[i] < 1;
+    }
+    return has_fractions ? tsr_colors_guess_full(colors, count) : 255;
+}
+
+static void evaluate_harmonics(float *colors, size_t count) {
+    const float first_harmonic = 0.28209479f; /* 1 / sqrt(4 pi) */
+    for (size_t i = 0; i < 4 * count; i++)
+        if (i % 4 != 3) colors[i] = TSR_CLAMP(0.5f + first_harmonic * colors[i], 0, 1);
 }
 
 void tsr_ply_convert_colors(const ply_element *element, float *colors, size_t count) {
-    const ply_property *alpha = tsr_ply_find(element, PLY_ALPHA);
-    const ply_type type = tsr_ply_find(element, PLY_RED)->type;
-    const float full = full_intensity(type, colors, count);
-    const float opaque = alpha && alpha->type != type ? full_intensity(alpha->type, NULL, 0) : full;
+    const ply_property *red = tsr_ply_find(element, PLY_RED), *alpha = tsr_ply_find(element, PLY_ALPHA);
+    if (red->is_harmonic) evaluate_harmonics(colors, count);
+    const float full = full_intensity(red->type, colors, count);
+    const float opaque = alpha && alpha->type != red->type ? full_intensity(alpha->type, NULL, 0) : full;
     tsr_colors_to_linear(colors, count, full);
     for (float *color = colors; color < colors + 4 * count; color += 4)
         color[3] = alpha ? TSR_CLAMP(color[3] / opaque, 0, 1) : 1;

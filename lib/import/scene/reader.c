@@ -1,5 +1,7 @@
 #include "import/scene/reader.h"
 
+#include "import/asset_path.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,7 +53,7 @@ const char *tsr_find_file(tsr_reader *reader, const cJSON *name) {
         tsr_fail_expected(reader->document, name, "a file name");
         return NULL;
     }
-    const char *path = tsr_path_join(&reader->scratch, reader->folder, name->valuestring);
+    const char *path = tsr_scene_file_path(&reader->scratch, reader->folder, name->valuestring);
     if (!path) tsr_fail_memory(reader->err);
     return path;
 }

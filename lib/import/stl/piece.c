@@ -1,6 +1,7 @@
 #include "import/stl/piece.h"
 
 #include "base/maths.h"
+#include "import/encoding.h"
 #include "import/text.h"
 
 #include <endian.h>
@@ -8,6 +9,9 @@
 #include <math.h>
 
 enum { NORMAL_SIZE = 12, LONGEST_SPELLING = 96 };
+
+/* Too short to hide a facet. */
+enum { LONGEST_NORMAL = 76 };
 
 /* The table is cleared too, or what the thread parsed before would decide which repeats are found. */
 static stl_piece *start_piece(const tsr_piece *piece) {
@@ -109,15 +113,16 @@ static stl_spelling *find_spelling(stl_piece *state, tsr_bytes numbers) {
 
 /* Five lines in six repeat a recent one, and comparing is much faster than parsing. */
 static bool add_vertex(stl_piece *state, tsr_bytes *text, tsr_error *err) {
-    const tsr_bytes near = {text->data, TSR_MIN(text->size, LONGEST_SPELLING)};
-    const tsr_bytes numbers = {near.data, tsr_text_find_low(near, 0, '\r')};
+    const uint8_t *line_end = memchr(text->data, '\n', TSR_MIN(text->size, LONGEST_SPELLING));
+    if (!line_end) return parse_vertex(state, text, err);
+    const tsr_bytes numbers = {text->data, (size_t)(line_end - text->data)};
     stl_spelling *known = find_spelling(state, numbers);
     if (numbers.size && known->size == numbers.size && !memcmp(known->text, numbers.data, numbers.size)) {
         *text = tsr_bytes_after(*text, numbers.size);
         return TSR_LIST_PUSH(&state->loop, known->vertex) || tsr_fail_memory(err);
     }
     if (!parse_vertex(state, text, err)) return false;
-    if (text->data == numbers.data + numbers.size && numbers.size < near.size)
+    if (text->data <= line_end && tsr_text_skip_spaces(*text).data >= line_end)
         *known =
             (stl_spelling){numbers.data, (uint32_t)numbers.size, state->loop.items[state->loop.count - 1]};
     return true;
@@ -146,17 +151,25 @@ static bool add_polygon(stl_piece *state, tsr_error *err) {
     return true;
 }
 
+static inline bool add_loop(stl_piece *state, tsr_error *err) {
+    if (state->loop.count > 3) {
+        if (!add_polygon(state, err)) return false;
+    } else {
+        if (!TSR_LIST_RESERVE(&state->indices, state->indices.count + 3)) return tsr_fail_memory(err);
+        for (size_t i = 0; i < 3; i++)
+            state->indices.items[state->indices.count++] = state->loop.items[i];
+    }
+    state->loop.count = 0;
+    return true;
+}
+
 static bool close_loop(stl_piece *state, tsr_bytes word, tsr_error *err) {
     if (!tsr_word_is(word, "endloop") && !tsr_word_is(word, "endfacet") && !tsr_word_is(word, "end"))
         return tsr_fail(err, TSR_ERR_INVALID, "expected vertex or endloop, found \"%.*s\"",
                         TSR_QUOTED_WORD(word));
     if (state->loop.count < 3)
         return tsr_fail(err, TSR_ERR_INVALID, "a facet has %zu vertices; expected 3", state->loop.count);
-    const bool ok = state->loop.count > 3
-                        ? add_polygon(state, err)
-                        : TSR_LIST_APPEND(&state->indices, &state->loop) || tsr_fail_memory(err);
-    state->loop.count = 0;
-    return ok;
+    return add_loop(state, err);
 }
 
 /* A name may hold any word. It ends with its line, unless the whole file is one line. */
@@ -171,12 +184,6 @@ static void skip_name(tsr_bytes *text) {
     }
 }
 
-/* Only for speed: finds the next word that starts with a letter, at a glance for each number. */
-static void skip_normal(tsr_bytes *text) {
-    while ((*text = tsr_text_skip_spaces(*text)).size && text->data[0] >= '+' && text->data[0] <= '9')
-        *text = tsr_bytes_after(*text, tsr_text_find_low(*text, 0, ' '));
-}
-
 /* Between loops only the words that end things matter: normals are made anew, and are often junk. */
 static void pass_word(stl_piece *state, tsr_bytes word, tsr_bytes *text) {
     const bool is_split = tsr_word_is(word, "end");
@@ -187,6 +194,39 @@ static void pass_word(stl_piece *state, tsr_bytes word, tsr_bytes *text) {
     if (state->ending == STL_AFTER_SOLID || tsr_word_is(word, "solid")) skip_name(text);
 }
 
+/* Takes these very bytes and the spaces before them, if a space follows. */
+static inline bool take_exactly(tsr_bytes *text, const char *words) {
+    const tsr_bytes rest = tsr_text_skip_spaces(*text);
+    const size_t length = strlen(words);
+    if (rest.size <= length || memcmp(rest.data, words, length) != 0 || rest.data[length] > ' ') return false;
+    *text = tsr_bytes_after(rest, length);
+    return true;
+}
+
+/* Only for speed: takes all between two loops, if it is spelled as nearly every program does. */
+static bool take_usual_gap(tsr_bytes *text) {
+    tsr_bytes rest = *text;
+    if (!take_exactly(&rest, "endloop") || !take_exactly(&rest, "endfacet") ||
+        !take_exactly(&rest, "facet normal"))
+        return false;
+    const uint8_t *end = memchr(rest.data, '\n', TSR_MIN(rest.size, LONGEST_NORMAL));
+    if (!end) return false;
+    rest = tsr_bytes_after(rest, (size_t)(end - rest.data));
+    if (!take_exactly(&rest, "outer loop")) return false;
+    *text = rest;
+    return true;
+}
+
+/* Goes on after a vertex for as long as the text is usual. */
+static bool add_vertices(stl_piece *state, tsr_piece *piece, tsr_bytes *text) {
+    do {
+        piece->at = text->data;
+        if (!add_vertex(state, text, &piece->err)) return false;
+        if (state->loop.count == 3 && take_usual_gap(text) && !add_loop(state, &piece->err)) return false;
+    } while (take_exactly(text, "vertex"));
+    return true;
+}
+
 bool tsr_stl_parse_text(tsr_piece *piece) {
     stl_piece *state = start_piece(piece);
     memset(state->spellings, 0, sizeof state->spellings);
@@ -195,9 +235,7 @@ bool tsr_stl_parse_text(tsr_piece *piece) {
         piece->at = word.data;
         if (tsr_word_is(word, "vertex")) {
             state->ending = STL_WITHIN_FACET;
-            if (!add_vertex(state, &text, &piece->err)) return false;
-        } else if (tsr_word_is(word, "normal") && !state->loop.count) {
-            skip_normal(&text);
+            if (!add_vertices(state, piece, &text)) return false;
         } else if (word.data[0] == '#' || word.data[0] == ';') {
             tsr_text_take_line(&text);
         } else {

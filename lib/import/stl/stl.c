@@ -5,9 +5,9 @@
 #include "geometry/corner_values.h"
 #include "geometry/normals.h"
 #include "geometry/weld.h"
-#include "import/materials.h"
 #include "import/stl/piece.h"
 #include "import/text.h"
+#include "import/vertex_colors.h"
 
 enum { TITLE_SIZE = 80, HEADER_SIZE = TITLE_SIZE + 4, HAS_NO_COLOR = 0x8000 };
 
@@ -97,6 +97,14 @@ static bool read_binary(stl_reader *reader, const uint8_t *header, size_t count)
            tsr_fail_in(reader->err, "%s: triangle %zu", source->path, (place - HEADER_SIZE) / STL_FACET_SIZE);
 }
 
+/* Some programs pad a solid's name with zeros. */
+static bool looks_like_text(tsr_bytes start) {
+    if (!memchr(start.data, 0, start.size)) return true;
+    const tsr_bytes body = tsr_bytes_after(start, TSR_MIN(start.size, TITLE_SIZE));
+    return memmem(body.data, body.size, "facet", strlen("facet")) ||
+           memmem(body.data, body.size, "vertex", strlen("vertex"));
+}
+
 /* Binary files may start with "solid" too, so the size and the bytes decide. */
 static bool read_triangles(stl_reader *reader, tsr_bytes start) {
     size_t count = 0;
@@ -104,9 +112,7 @@ static bool read_triangles(stl_reader *reader, tsr_bytes start) {
         count = count << 8 | start.data[i];
     if (reader->source->file->size == HEADER_SIZE + count * STL_FACET_SIZE)
         return read_binary(reader, start.data, count);
-    if (!tsr_text_check_encoding(start, reader->err))
-        return tsr_fail_in(reader->err, "%s", reader->source->path);
-    reader->is_text = !memchr(start.data, 0, start.size);
+    reader->is_text = looks_like_text(start);
     if (reader->is_text) return read_text(reader);
     return start.size >= HEADER_SIZE
                ? read_binary(reader, start.data, count)
