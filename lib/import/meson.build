@@ -23,6 +23,7 @@ library_sources += files(
   'gltf/rig.c',
   'gltf/skin.c',
   'gltf/texture.c',
+  'image_pair.c',
   'json.c',
   'load.c',
   'materials.c',

@@ -1,7 +1,6 @@
 #include "import/metal_roughness.h"
 
-#include "base/maths.h"
-#include "image/decode.h"
+#include "import/image_pair.h"
 
 #include <string.h>
 
@@ -22,20 +21,15 @@ static void stretch_channel(const tsr_image *from, tsr_image *to, size_t channel
     }
 }
 
+static void join_channels(const tsr_texture *texture, const tsr_image *sources, tsr_image *image) {
+    (void)texture;
+    memset(image->pixels, 255, 4 * (size_t)image->width * (size_t)image->height);
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        if (sources[i].pixels) stretch_channel(&sources[i], image, FIRST_CHANNEL + i);
+}
+
 static bool make_image(const tsr_texture *texture, tsr_image *image, tsr_error *err) {
-    const joined_texture *self = (const joined_texture *)texture;
-    tsr_image sources[SOURCE_COUNT] = {0};
-    bool ok = true;
-    for (int i = 0; ok && i < SOURCE_COUNT; i++)
-        ok = !self->sources[i] || tsr_image_decode(self->sources[i]->file, &sources[i], err);
-    ok = ok && tsr_image_reserve(image, TSR_MAX(sources[0].width, sources[1].width),
-                                 TSR_MAX(sources[0].height, sources[1].height), err);
-    if (ok) memset(image->pixels, 255, 4 * (size_t)image->width * (size_t)image->height);
-    for (size_t i = 0; i < SOURCE_COUNT; i++) {
-        if (ok && self->sources[i]) stretch_channel(&sources[i], image, FIRST_CHANNEL + i);
-        tsr_image_free(&sources[i]);
-    }
-    return ok;
+    return tsr_mix_image_pair(texture, ((const joined_texture *)texture)->sources, join_channels, image, err);
 }
 
 bool tsr_material_join_metal_roughness(tsr_material *material, const tsr_texture *roughness,

@@ -86,3 +86,9 @@ bool tsr_fail_in_line(const tsr_file *file, size_t place, tsr_error *err) {
     }
     return tsr_fail_in(err, "%s:%zu", file->path, line);
 }
+
+bool tsr_read_text_pieces(const tsr_file *file, const tsr_piece_reader *reader, int threads, tsr_error *err) {
+    size_t place;
+    return tsr_read_pieces(file, 0, file->size, reader, threads, &place, err) ||
+           tsr_fail_in_line(file, place, err);
+}

@@ -32,6 +32,9 @@ typedef struct tsr_piece_reader {
 bool tsr_read_pieces(const tsr_file *file, size_t start, size_t end, const tsr_piece_reader *reader,
                      int threads, size_t *place, tsr_error *err);
 
+/* The same for a whole text file. The message names the file and the line. */
+bool tsr_read_text_pieces(const tsr_file *file, const tsr_piece_reader *reader, int threads, tsr_error *err);
+
 /* Puts "PATH:LINE: " before the message for this offset of a text file, and is false. */
 bool tsr_fail_in_line(const tsr_file *file, size_t place, tsr_error *err);
 

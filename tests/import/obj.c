@@ -185,6 +185,9 @@ static void other_downloads_are_named(void **state) {
     assert_refused(obj("\n\n<!DOCTYPE html>\n<html>"), TSR_ERR_INVALID, "a web page");
     assert_refused(obj("PK\3\4\24"), TSR_ERR_INVALID, "a ZIP archive");
     assert_refused(obj("\x1f\x8b\x08\x08"), TSR_ERR_INVALID, "gzip");
+    static const char STOPPED[1024] = CORNERS "f 1 2 3\n";
+    assert_refused(scratch_file("model.obj", STOPPED, sizeof STOPPED), TSR_ERR_INVALID,
+                   ":5: the file is damaged");
 }
 
 static void normals_against_the_winding_are_reversed(void **state) {

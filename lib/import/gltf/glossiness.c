@@ -1,8 +1,8 @@
 #include "import/gltf/glossiness.h"
 
 #include "base/maths.h"
-#include "image/decode.h"
 #include "image/srgb_tables.h"
+#include "import/image_pair.h"
 
 #include <string.h>
 
@@ -75,7 +75,8 @@ static uint8_t to_byte(float fraction) {
     return (uint8_t)(fraction * 255 + 0.5f);
 }
 
-static void convert_texels(const converted_texture *self, const tsr_image *sources, tsr_image *image) {
+static void convert_texels(const tsr_texture *texture, const tsr_image *sources, tsr_image *image) {
+    const converted_texture *self = (const converted_texture *)texture;
     tsr_srgb_tables srgb;
     tsr_srgb_tables_fill(&srgb);
     uint8_t *out = image->pixels;
@@ -102,17 +103,8 @@ static void convert_texels(const converted_texture *self, const tsr_image *sourc
 }
 
 static bool make_image(const tsr_texture *texture, tsr_image *image, tsr_error *err) {
-    const converted_texture *self = (const converted_texture *)texture;
-    tsr_image sources[SOURCE_COUNT] = {0};
-    bool ok = true;
-    for (int i = 0; ok && i < SOURCE_COUNT; i++)
-        ok = !self->sources[i] || tsr_image_decode(self->sources[i]->file, &sources[i], err);
-    ok = ok && tsr_image_reserve(image, TSR_MAX(sources[0].width, sources[1].width),
-                                 TSR_MAX(sources[0].height, sources[1].height), err);
-    if (ok) convert_texels(self, sources, image);
-    for (int i = 0; i < SOURCE_COUNT; i++)
-        tsr_image_free(&sources[i]);
-    return ok;
+    return tsr_mix_image_pair(texture, ((const converted_texture *)texture)->sources, convert_texels, image,
+                              err);
 }
 
 /* Materials with the same maps and factors share the result. */

@@ -49,10 +49,7 @@ static bool read_model(obj_reader *reader) {
     const tsr_source *source = reader->source;
     const tsr_piece_reader pieces = {tsr_obj_find_cut,      tsr_obj_parse,     tsr_obj_merge,
                                      tsr_obj_release_piece, sizeof(obj_piece), reader};
-    size_t place;
-    if (!tsr_read_pieces(source->file, 0, source->file->size, &pieces, source->options->threads, &place,
-                         reader->err))
-        return tsr_fail_in_line(source->file, place, reader->err);
+    if (!tsr_read_text_pieces(source->file, &pieces, source->options->threads, reader->err)) return false;
     const tsr_material **materials =
         tsr_arena_alloc(source->scratch, reader->materials.entries.count, sizeof *materials);
     if (!materials) return tsr_fail_memory(reader->err);

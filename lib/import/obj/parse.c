@@ -261,8 +261,20 @@ static void clear(obj_piece *state) {
     state->has_relative = false;
 }
 
+/* A download or copy that was stopped leaves whole blocks of zeros, and OBJ has no count to miss them by. */
+static bool check_blocks(tsr_piece *piece) {
+    static const uint8_t BLOCK[512];
+    const tsr_bytes text = piece->bytes;
+    piece->at = memchr(text.data, 0, text.size) ? memmem(text.data, text.size, BLOCK, sizeof BLOCK) : NULL;
+    if (piece->at)
+        return tsr_fail(&piece->err, TSR_ERR_INVALID, "the file is damaged: a block of zero bytes");
+    piece->at = text.data;
+    return true;
+}
+
 bool tsr_obj_parse(tsr_piece *piece) {
     clear(piece->state);
+    if (!check_blocks(piece)) return false;
     for (tsr_bytes unread = piece->bytes; unread.size;)
         if (!parse_line(piece, &unread)) return false;
     return true;

@@ -51,10 +51,7 @@ static bool read_text(stl_reader *reader) {
     const tsr_source *source = reader->source;
     const tsr_piece_reader pieces = {tsr_stl_find_text_cut, tsr_stl_parse_text, merge,
                                      tsr_stl_release_piece, sizeof(stl_piece),  reader};
-    size_t place;
-    if (!tsr_read_pieces(source->file, 0, source->file->size, &pieces, source->options->threads, &place,
-                         reader->err))
-        return tsr_fail_in_line(source->file, place, reader->err);
+    if (!tsr_read_text_pieces(source->file, &pieces, source->options->threads, reader->err)) return false;
     if (reader->indices.count && reader->ending == STL_WITHIN_FACET)
         return tsr_fail(reader->err, TSR_ERR_INVALID,
                         "%s: the file is cut short: it does not end with endsolid", source->path);
