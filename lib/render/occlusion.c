@@ -89,6 +89,7 @@ static size_t lay_out(tsr_occlusion_maps *maps, const tsr_renderer *renderer, co
     const double texel = maps->texel = choose_texel(renderer->scene, extents, count),
                  width = tsr_v3_length(tsr_v3_sub(occluders->box.max, occluders->box.min));
     maps->axis_count = texel > 0 ? count : 0;
+    maps->are_inner = occluders->surround_camera;
     size_t words = 0;
     for (int i = 0; i < maps->axis_count; i++) {
         tsr_occlusion_axis *axis = &maps->axes[i];
@@ -100,6 +101,7 @@ static size_t lay_out(tsr_occlusion_maps *maps, const tsr_renderer *renderer, co
         axis->first_word = words;
         words += (size_t)(2 * axis->slabs * axis->width * axis->height);
         const double gain = TSR_TOP_HEIGHT / (axis->slabs > 1 ? axis->slabs * slab : depth);
+        axis->heights_per_texel = (float)(gain * texel);
         const tsr_affine to_map = {{{1 / texel, 0, 0, RIM - extents[i].min.x / texel},
                                     {0, 1 / texel, 0, RIM - extents[i].min.y / texel},
                                     {0, 0, gain, (RIM * texel - extents[i].min.z) * gain}}};

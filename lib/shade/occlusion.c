@@ -4,6 +4,9 @@
 
 /* In texels. The filter reads up to one away along each side, and a plane must stay under all of that. */
 static const float LIFT = 1.42f;
+/* From inside, texels are so wide that such a lift would end within the next thing. So half of it is made
+ * along each ray instead, which costs a division. */
+static const float INNER_LIFT = 0.7f;
 
 typedef struct probe {
     _Alignas(vi) int32_t index[LANES], next_index[LANES];
@@ -20,13 +23,18 @@ TSR_INLINE vi as_high_half(vf height) {
 TSR_INLINE void aim_probe(const tsr_occlusion_axis *axis, const tsr_fragments *f, vf3 point, bool has_slabs,
                           probe *to) {
     const vf3 direction = vf3_splat(axis->direction);
-    const vi is_back = vf3_dot(f->face_normal, direction) < 0;
+    const vf facing = vf3_dot(f->face_normal, direction);
+    const vi is_back = facing < 0;
     const vf cosine = vf3_dot(f->normal, direction);
     to->weight = vf_at_least((vf)((vi)cosine ^ (is_back & INT32_MIN)), 0);
 
     const vf x = vf_clamp(vf3_apply_row(axis->from_view[0], point), 0, (float)(axis->width - 2)),
-             y = vf_clamp(vf3_apply_row(axis->from_view[1], point), 0, (float)(axis->height - 2)),
-             z = vf3_apply_row(axis->from_view[2], point);
+             y = vf_clamp(vf3_apply_row(axis->from_view[1], point), 0, (float)(axis->height - 2));
+    vf z = vf3_apply_row(axis->from_view[2], point);
+    if (has_slabs) {
+        const vf start = (LIFT - INNER_LIFT) * axis->heights_per_texel / vf_at_least(vf_abs(facing), 1e-3f);
+        z += vf_select(is_back, -start, start);
+    }
     const vf column = vf_floor(x), row = vf_floor(y), height = vf_select(is_back, TSR_TOP_HEIGHT - z, z);
     to->across = x - column;
     to->down = y - row;
@@ -83,11 +91,13 @@ static void look_up_maps(tsr_batch *batch, const tsr_occlusion_maps *maps) {
     vf sums[BATCH_VECTORS][2];
     for (size_t i = 0; i < count; i++) {
         const tsr_fragments *f = &batch->fragments[i];
-        points[i] = vf3_add(f->position, vf3_scale(f->face_normal, vf_splat(LIFT * maps->view_texel)));
+        points[i] = vf3_add(
+            f->position,
+            vf3_scale(f->face_normal, vf_splat((maps->are_inner ? INNER_LIFT : LIFT) * maps->view_texel)));
         sums[i][0] = sums[i][1] = vf_splat(0);
     }
     for (const tsr_occlusion_axis *axis = maps->axes; axis < maps->axes + maps->axis_count; axis++) {
-        if (axis->slabs > 1)
+        if (maps->are_inner)
             add_axis(batch, maps->words, *axis, points, sums, true);
         else
             add_axis(batch, maps->words, *axis, points, sums, false);

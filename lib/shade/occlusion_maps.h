@@ -15,6 +15,7 @@ enum { TSR_MOST_OCCLUSION_AXES = 48, TSR_TOP_HEIGHT = 0x7fff };
 typedef struct tsr_occlusion_axis {
     tsr_affine from_subject; /* to texels across and down, and the height; centres are whole numbers */
     int width, height;
+    float heights_per_texel;
     int slabs;         /* parts of the range of heights, each with a map for either way */
     size_t first_word; /* slab by slab, with the map toward the greater heights first */
 
@@ -24,6 +25,7 @@ typedef struct tsr_occlusion_axis {
 typedef struct tsr_occlusion_maps {
     int32_t *words;
     int axis_count;
+    bool are_inner; /* for a camera among the occluders; only these have several slabs */
     tsr_occlusion_axis axes[TSR_MOST_OCCLUSION_AXES];
     double texel;     /* its side, in world units */
     float view_texel; /* and in view units */

@@ -88,7 +88,7 @@ static void a_closed_room_is_dim_only_near_its_walls(void **state) {
             edited_scene(text("{" WHITE_IN_AMBIENT ", %s, 'nodes': [%s]}", camera, room), inside_out),
             &(tsr_render_options){.threads = 1}, &err);
         const frame picture = render_frame(renderer, 0);
-        assert_near(AT(picture, hdr, MIDDLE, MIDDLE)[0], expected[i], i * 0.1);
+        assert_near(AT(picture, hdr, MIDDLE, MIDDLE)[0], expected[i], i ? 0.1 : 0.002);
         close_scene(renderer);
     }
 }
@@ -115,6 +115,21 @@ static void nothing_crawls_in_a_turntable(void **state) {
     }
 }
 
+static void a_turning_subject_is_the_same_whichever_frame_comes_first(void **state) {
+    (void)state;
+    frame last[2];
+    for (int first = 0; first < 2; first++) {
+        tsr_renderer *renderer = open_scene(
+            WHITE_IN_AMBIENT ", 'animation': {'frames': 7, 'turntable': {'node': 'all'}},"
+                             "'nodes': [{'name': 'all', 'children': [{" WHITE("box") "}, " BALL "]}]",
+            NULL);
+        render_frame(renderer, 3 * first);
+        last[first] = render_frame(renderer, 5);
+        close_scene(renderer);
+    }
+    assert_memory_equal(last[0].hdr, last[1].hdr, last[0].point_count * sizeof *last[0].hdr);
+}
+
 static void direct_light_is_left_alone(void **state) {
     (void)state;
     frame pictures[2];
@@ -135,6 +150,7 @@ int main(void) {
         cmocka_unit_test(there_is_no_halo_around_a_silhouette),
         cmocka_unit_test(a_closed_room_is_dim_only_near_its_walls),
         cmocka_unit_test(nothing_crawls_in_a_turntable),
+        cmocka_unit_test(a_turning_subject_is_the_same_whichever_frame_comes_first),
         cmocka_unit_test(direct_light_is_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
