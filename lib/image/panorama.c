@@ -4,9 +4,9 @@
 
 #include "base/maths.h"
 
-enum { GRID_WIDTH = 512, GRID_LEVELS = 5, BLOCK = 4 };
+enum { GRID_WIDTH = 512, GRID_LEVELS = 6, BLOCK = 4 };
 /* A cell is split while it is wider than this share of its distance, or of the lobe's width. */
-static const float COARSENESS = 0.4f;
+static const float COARSENESS = 0.55f;
 
 typedef struct cell {
     quad light;  /* times the solid angle, which is the fourth element */
@@ -135,7 +135,8 @@ static void gather(block *b, int level, int x, int y) {
     const float size = (float)(2 * TSR_PI) / (float)width, cosine = dot(c->center, b->middle);
     if (cosine < -(b->radius + size)) return;
     const float far_enough = size / COARSENESS + b->radius;
-    if (level == 0 || size <= COARSENESS * 2 * b->alpha || 2 - 2 * cosine >= far_enough * far_enough) {
+    if (level == 0 || size <= COARSENESS * TSR_MIN(2 * b->alpha, 0.4f) ||
+        2 - 2 * cosine >= far_enough * far_enough) {
         add_cell(b, c);
         return;
     }
