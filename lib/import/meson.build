@@ -3,6 +3,7 @@ library_sources += files(
   'asset_path.c',
   'choice.c',
   'encoding.c',
+  'environment_file.c',
   'gltf/accessor.c',
   'gltf/animation.c',
   'gltf/buffer.c',

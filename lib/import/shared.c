@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "import/asset_path.h"
+#include "import/environment_file.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -29,6 +30,7 @@ typedef struct shared_file {
     tsr_arena arena;
     tsr_bytes image;
     variant *variants;
+    tsr_hdr_levels *panorama;
 } shared_file;
 
 struct tsr_shared {
@@ -103,6 +105,7 @@ void tsr_shared_release(tsr_shared *shared, size_t count) {
             tsr_scene_free(v->holder);
             tsr_free(v->texture.mipmap);
         }
+        tsr_free(file->panorama);
         tsr_arena_free(&file->arena);
         shared->kept_bytes -= file->kept_bytes;
         file->path = NULL;
@@ -203,4 +206,14 @@ bool tsr_shared_texture(tsr_loan loan, const char *path, tsr_texture *texture) {
     }
     pthread_mutex_unlock(&file->lock);
     return v;
+}
+
+const tsr_hdr_levels *tsr_shared_panorama(tsr_loan loan, const char *path, int threads) {
+    shared_file *file = take_file(loan, path);
+    if (!file) return NULL;
+    tsr_error ignored;
+    if (!file->panorama) file->panorama = tsr_environment_load(file->path, threads, &ignored);
+    const tsr_hdr_levels *panorama = file->panorama;
+    pthread_mutex_unlock(&file->lock);
+    return panorama;
 }

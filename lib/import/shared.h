@@ -1,5 +1,5 @@
-/* The models and textures that several inputs of a batch name, each loaded once and kept until its last
- * user is done. What is lent must not be changed. Once planned, any thread may use the store. */
+/* The models, textures and environments that several inputs of a batch name, each loaded once and kept until
+ * its last user is done. What is lent must not be changed. Once planned, any thread may use the store. */
 #ifndef TSR_IMPORT_SHARED_H
 #define TSR_IMPORT_SHARED_H
 
@@ -26,5 +26,8 @@ tsr_model *tsr_shared_model(tsr_loan loan, const char *path, const tsr_model_opt
 /* Gives a texture that has its sampler its file, and a place for a mipmap that others use too. False if
  * the caller must read its own. */
 bool tsr_shared_texture(tsr_loan loan, const char *path, tsr_texture *texture);
+
+/* A blurred environment, or NULL if the caller must load its own. */
+const struct tsr_hdr_levels *tsr_shared_panorama(tsr_loan loan, const char *path, int threads);
 
 #endif

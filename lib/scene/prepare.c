@@ -4,9 +4,7 @@
 #include "geometry/point_normals.h"
 #include "geometry/tangents.h"
 #include "image/decode.h"
-#include "image/decode_hdr.h"
 #include "image/mipmap.h"
-#include "image/panorama.h"
 #include "scene/framing.h"
 #include "scene/missing.h"
 #include "scene/survey.h"
@@ -167,20 +165,8 @@ static bool measure_first_frame(tsr_scene *scene, int threads, tsr_error *err) {
     return ok;
 }
 
-static bool prepare_environment(tsr_scene *scene, int threads, tsr_error *err) {
-    tsr_environment *environment = &scene->environment;
-    if (!environment->name || environment->panorama) return true;
-    environment->panorama = scene->own_panorama = tsr_decode_hdr(environment->file, err);
-    if (!scene->own_panorama) return tsr_fail_in(err, "%s", environment->name);
-    bool ok = false;
-#pragma omp parallel num_threads(threads)
-#pragma omp single
-    ok = tsr_panorama_blur(scene->own_panorama);
-    return ok || tsr_fail_memory(err);
-}
-
 bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
-    if (!prepare_environment(scene, threads, err)) return false;
+
     job_list jobs = {0};
     bool ok = add_jobs(&jobs, &scene->graph);
     merge_jobs(&jobs);

@@ -54,9 +54,9 @@ typedef struct tsr_ground {
 } tsr_ground;
 
 typedef struct tsr_environment {
-    const struct tsr_hdr_levels *panorama; /* NULL for none, and for a file until the scene is prepared */
+    const struct tsr_hdr_levels *panorama; /* NULL for none */
     const char *name;                      /* of the file, or NULL */
-    tsr_bytes file;                        /* still encoded */
+
     float intensity;
     double rotation; /* degrees about +Y */
     bool visible;
@@ -121,7 +121,7 @@ struct tsr_scene {
     tsr_box first_box; /* around frame 0, if the view is aimed by angles and meshes move */
     tsr_occluders occluders;
     TSR_LIST(tsr_prepared) prepared;
-    struct tsr_hdr_levels *own_panorama; /* the environment's, unless that is built in */
+    struct tsr_hdr_levels *own_panorama; /* the environment's, unless that is built in or lent */
 };
 
 /* A scene file's defaults. */

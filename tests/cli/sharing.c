@@ -65,6 +65,14 @@ static void shared_assets_are_read_once(void **state) {
     assert_string_equal(OPENINGS("check part.ply --update --size 8x8 --view front,top,iso"), "1 0\n");
 }
 
+static void an_environment_is_read_once_for_all_inputs(void **state) {
+    (void)state;
+    run(0, SCENES "printf '#?RGBE\\n\\n-Y 1 +X 1\\n@@@\\201' > skin.png.hdr");
+    assert_string_equal(OPENINGS("check part.ply still.json --update --size 8x8 --environment skin.png.hdr"),
+                        "1 1\n");
+    run(0, "tessera render part.ply --size 8x8 --environment skin.png.hdr -o - | cmp golden/part.png");
+}
+
 static void sharing_changes_no_picture(void **state) {
     (void)state;
     run(0, SCENES
@@ -91,6 +99,7 @@ int main(void) {
         shell_test(viewpoint_fails_alone_and_never_shares_a_file),
         shell_test(viewpoints_are_tests_and_resume_apart),
         shell_test(shared_assets_are_read_once),
+        shell_test(an_environment_is_read_once_for_all_inputs),
         shell_test(sharing_changes_no_picture),
         shell_test(broken_asset_fails_each_of_its_users),
     };

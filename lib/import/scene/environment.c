@@ -1,5 +1,7 @@
 #include "baked/baked.h"
+#include "import/environment_file.h"
 #include "import/scene/reader.h"
+#include "import/shared.h"
 
 typedef struct draft {
     const cJSON *file;
@@ -45,6 +47,8 @@ bool tsr_read_environment(tsr_reader *reader, const cJSON *value, bool has_light
     scene->environment.name = tsr_arena_text(&scene->arena, path);
     if (!scene->environment.name || !TSR_LIST_PUSH(&scene->files, scene->environment.name))
         return tsr_fail_memory(reader->err);
-    return tsr_file_read(path, &scene->arena, &scene->environment.file, reader->err) ||
-           tsr_fail_within(reader->document, read.file);
+    const tsr_hdr_levels *lent = tsr_shared_panorama(reader->loan, path, reader->threads);
+    if (!lent) scene->own_panorama = tsr_environment_load(path, reader->threads, reader->err);
+    scene->environment.panorama = lent ? lent : scene->own_panorama;
+    return scene->environment.panorama || tsr_fail_within(reader->document, read.file);
 }
