@@ -336,6 +336,15 @@ static void an_index_of_minus_one_is_left_out(void **state) {
     assert_null(first_part()->material->maps[TSR_MAP_NORMAL].texture);
 }
 
+static void a_missing_uv_set_is_the_first(void **state) {
+    (void)state;
+    const tsr_geometry *geometry = load(file_of(MESH(
+        POSITIONS(3) "," ACCESSOR(VEC2, 5126, 3, "'bufferView': 0"),
+        "{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': 0}") ", 'textures': [{'source': 0}], 'images': [{'uri': 'data:,'}],"
+                                                                           "'materials': [{'occlusionTexture': {'index': 0, 'texCoord': 1}}]"));
+    assert_floats(geometry->uvs[1], 0, 0, 0, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_triangle_has_the_default_material_and_no_normals),
@@ -359,6 +368,7 @@ int main(void) {
         cmocka_unit_test(glb_is_read_and_damaged_files_fail_cleanly),
         cmocka_unit_test(public_models_have_their_published_counts),
         cmocka_unit_test(an_index_of_minus_one_is_left_out),
+        cmocka_unit_test(a_missing_uv_set_is_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, free_model);
 }

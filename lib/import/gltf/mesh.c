@@ -55,6 +55,13 @@ static bool read_attributes(const gltf_document *document, const cJSON *json, co
     return true;
 }
 
+/* A texture whose set of coordinates is missing would be one flat colour. */
+static void supply_second_uv_set(const tsr_material *material, gltf_accessor **attributes) {
+    for (const tsr_map *map = material->maps; map < material->maps + TSR_MAP_COUNT; map++)
+        if (map->texture && map->uv_set && !attributes[TEXCOORD_1])
+            attributes[TEXCOORD_1] = attributes[TEXCOORD_0];
+}
+
 static bool read_recipe(gltf_document *document, const cJSON *json, const gltf_material *material,
                         recipe *out) {
     const cJSON *attributes = NULL;
@@ -67,6 +74,7 @@ static bool read_recipe(gltf_document *document, const cJSON *json, const gltf_m
         !tsr_gltf_decode_draco(document, json, &out->indices) ||
         !read_attributes(document, attributes, material->texcoords, out->attributes))
         return false;
+    supply_second_uv_set(&material->material, out->attributes);
     if (out->indices) {
         /* Draco gives a list, whatever was compressed. */
         if (out->mode == GLTF_TRIANGLE_STRIP) out->mode = GLTF_TRIANGLES;
