@@ -6,6 +6,7 @@ enum {
     TSR_MAX_IMAGE_SIDE = 16384,  /* pixels, of an output, a texture or a shadow map */
     TSR_MAX_RASTER_SIDE = 32768, /* an output's side times its supersampling */
     TSR_MIN_SHADOW_SIDE = 32,    /* room for the filter around the casters */
+    TSR_MAX_CASCADES = 4,
     TSR_MAX_JPEG_SCANS = 100,
     TSR_MAX_STROKE_WIDTH = 256, /* pixels, of a line or point */
     TSR_MAX_SUPERSAMPLE = 4,

@@ -10,6 +10,9 @@ typedef struct tsr_kernels {
     void (*free_workspace)(void *workspace);
     /* False when memory runs out. */
     bool (*run_tile)(void *workspace, const tsr_pass *pass, tsr_rect rect);
+    /* As in shade/shadow_soft.h. */
+    void (*fill_shadow_cells)(tsr_shadow_map *map, int level, int row);
+    void (*fill_shadow_ranges)(tsr_shadow_map *map, int level, int row);
 } tsr_kernels;
 
 extern const tsr_kernels tsr_kernels_generic, tsr_kernels_avx2, tsr_kernels_avx512;

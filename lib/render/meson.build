@@ -18,6 +18,7 @@ library_sources += files(
   'renderer.c',
   'resume.c',
   'sequence.c',
+  'shadow_cascades.c',
   'shadow_fit.c',
   'shadows.c',
   'sky_samples.c',

@@ -31,6 +31,21 @@ void tsr_workers_free(tsr_workers *workers) {
     tsr_free(workers);
 }
 
+void tsr_fill_shadow_levels(tsr_shadow_map *map, const tsr_workers *workers) {
+    const tsr_shadow_levels *levels = &map->levels;
+    /* Each row is written by one thread, from cells that no longer change. */
+#pragma omp parallel num_threads(workers->threads)
+    for (int level = 1; level <= levels->last; level++) {
+#pragma omp for schedule(dynamic, 16)
+        for (int row = 0; row < levels->sides[level]; row++)
+            workers->kernels->fill_shadow_cells(map, level, row);
+        if (level < TSR_FIRST_RANGED_LEVEL) continue;
+#pragma omp for schedule(dynamic, 16) nowait
+        for (int row = -1; row <= levels->sides[level]; row++)
+            workers->kernels->fill_shadow_ranges(map, level, row);
+    }
+}
+
 tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples) {
     return (tsr_raster_job){
         .view = *view, .clip = tsr_clip_space_of(view), .samples = samples, .pixel_size = 1};

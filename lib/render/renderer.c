@@ -66,7 +66,7 @@ bool tsr_renderer_pose(tsr_renderer *renderer, int frame, tsr_error *err) {
 
 bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass, tsr_error *err) {
     if (!tsr_draw_occlusion(renderer, frame, err)) return false;
-    if (!tsr_renderer_pose(renderer, frame, err) || !tsr_update_shadows(renderer, err)) return false;
+    if (!tsr_pose_with_shadows(renderer, frame, err)) return false;
     const tsr_output *output = &renderer->scene->output;
     const tsr_view view = tsr_view_from_camera(&renderer->pose, output->width * output->supersample,
                                                output->height * output->supersample);

@@ -7,12 +7,13 @@
 /* Zeroed, there are none. */
 typedef struct tsr_shadows {
     size_t light_count;
-    tsr_shadow_map *maps;              /* for each light of the pose */
-    struct tsr_shadow_source *sources; /* what each map was drawn from */
+    tsr_light_maps *maps;              /* for each light of the pose */
+    struct tsr_shadow_source *sources; /* what each light's maps were drawn from */
+    bool is_planned;
 } tsr_shadows;
 
-/* Draws the maps that are out of date for the renderer's pose and trees. */
-bool tsr_update_shadows(tsr_renderer *renderer, tsr_error *err);
+/* Poses the renderer at this frame, and draws the maps that are out of date. */
+bool tsr_pose_with_shadows(tsr_renderer *renderer, int frame, tsr_error *err);
 
 void tsr_shadows_free(tsr_shadows *shadows);
 

@@ -2,6 +2,7 @@
 #include "post/resolve.h"
 #include "render/kernels.h"
 #include "shade/shader.h"
+#include "shade/shadow_soft.h"
 
 typedef struct workspace {
     tsr_tile tile;
@@ -72,4 +73,5 @@ static bool run_tile(void *memory, const tsr_pass *pass, tsr_rect rect) {
     return true;
 }
 
-const tsr_kernels TSR_KERNEL(tsr_kernels) = {create_workspace, free_workspace, run_tile};
+const tsr_kernels TSR_KERNEL(tsr_kernels) = {create_workspace, free_workspace, run_tile,
+                                             tsr_fill_shadow_cells, tsr_fill_shadow_ranges};

@@ -1,6 +1,7 @@
 #include "scene/graph.h"
 
 #include "base/limit.h"
+#include "base/maths.h"
 
 tsr_node tsr_node_defaults(void) {
     return (tsr_node){.parent = TSR_NONE,
@@ -31,7 +32,17 @@ tsr_light tsr_light_defaults(void) {
                        .intensity = 1,
                        .direction = tsr_v3(0, -1, 0),
                        .range = INFINITY,
-                       .outer_angle = 45};
+                       .outer_angle = 45,
+                       .size = {1, 1},
+                       .up = tsr_v3(0, 1, 0),
+                       .cascades = 1};
+}
+
+double tsr_light_spread(const tsr_light *light) {
+    /* The disc whose points are as far from the middle, in the mean. */
+    if (light->type == TSR_LIGHT_RECTANGLE)
+        return sqrt((light->size[0] * light->size[0] + light->size[1] * light->size[1]) / 6);
+    return light->type == TSR_LIGHT_DIRECTIONAL ? tsr_tan_degrees(light->angular_size / 2) : light->radius;
 }
 
 tsr_affine tsr_transform_matrix(const tsr_transform *transform) {

@@ -92,6 +92,7 @@ typedef enum tsr_light_type {
     TSR_LIGHT_DIRECTIONAL,
     TSR_LIGHT_POINT,
     TSR_LIGHT_SPOT,
+    TSR_LIGHT_RECTANGLE,
 } tsr_light_type;
 
 typedef struct tsr_light {
@@ -104,7 +105,10 @@ typedef struct tsr_light {
     double inner_angle, outer_angle;
     double angular_size; /* of a directional light: the degrees from one side of its disc to the other */
     double radius;       /* of a point or spot light */
+    double size[2];      /* a rectangle's width and height */
+    tsr_vec3 up;         /* along its height, as nearly as can be */
     int shadow_size;     /* texels along a side; 0 for no shadow */
+    int cascades;        /* of a directional light's shadow; 0 to suit the scene */
     const tsr_track *tracks;
 } tsr_light;
 
@@ -120,6 +124,10 @@ typedef struct tsr_graph {
 tsr_node tsr_node_defaults(void);
 tsr_camera tsr_camera_defaults(void);
 tsr_light tsr_light_defaults(void);
+
+/* The radius of a penumbra for each unit from its caster to its receiver; for a light with a position, if the
+ * caster is one unit from that. */
+double tsr_light_spread(const tsr_light *light);
 
 tsr_affine tsr_transform_matrix(const tsr_transform *transform);
 

@@ -67,6 +67,7 @@ static bool add_light(tsr_pose *pose, tsr_light light, const tsr_affine *space) 
     light.node = TSR_NONE;
     light.position = tsr_affine_point(space, light.position);
     light.direction = tsr_v3_unit(tsr_affine_direction(space, light.direction));
+    light.up = tsr_affine_direction(space, light.up);
     return TSR_LIST_PUSH(&pose->lights, light);
 }
 

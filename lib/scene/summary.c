@@ -11,7 +11,8 @@ static const char *const MATERIAL_TYPES[] = {
 static const char *const LIGHT_TYPES[] = {[TSR_LIGHT_AMBIENT] = "ambient",
                                           [TSR_LIGHT_DIRECTIONAL] = "directional",
                                           [TSR_LIGHT_POINT] = "point",
-                                          [TSR_LIGHT_SPOT] = "spot"};
+                                          [TSR_LIGHT_SPOT] = "spot",
+                                          [TSR_LIGHT_RECTANGLE] = "rectangle"};
 static const char *const PROJECTIONS[] = {
     [TSR_PERSPECTIVE] = "perspective", [TSR_ORTHOGRAPHIC] = "orthographic"};
 

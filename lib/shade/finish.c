@@ -70,7 +70,7 @@ static vf coat_lobe(const tsr_fragments *f, const tsr_finish *x, vf3 L, vf lengt
     return ggx_lobe(NoL, NoV, length_squared, alpha * alpha, ggx_masking(NoV, alpha * alpha)) * NoL;
 }
 
-vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L) {
+vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L, unsigned chosen) {
     const tsr_fragments *f = &batch->fragments[vector];
     const tsr_finish *x = &batch->finishes[vector];
     const unsigned features = batch->features;
@@ -82,9 +82,13 @@ vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L) {
                 grey(NoL * (features & TSR_HAS_ANISOTROPY
                                 ? stretched_lobe(f, x, *L, NoL)
                                 : ggx_lobe(NoL, f->NoV, length_squared, f->alpha_squared, f->view_masking)))};
-    if (features & TSR_HAS_SHEEN)
+    if (!(chosen & TSR_SPECULAR_LOBE)) in.specular = (vf3){0};
+    if (!(chosen & TSR_MATTE_LOBES))
+        in.diffuse = (vf3){0};
+    else if (features & TSR_HAS_SHEEN)
         in.sheen = grey(NoL * sheen_lobe(NoL, vf_abs(f->NoV), length_squared, x->sheen_roughness));
-    if (features & TSR_HAS_CLEARCOAT) in.coat = grey(coat_lobe(f, x, *L, length_squared));
+    if ((features & TSR_HAS_CLEARCOAT) && (chosen & TSR_COAT_LOBE))
+        in.coat = grey(coat_lobe(f, x, *L, length_squared));
     return stack_lobes(features, f, x, in).light;
 }
 

@@ -17,8 +17,10 @@ void tsr_read_finish(tsr_batch *batch);
 /* Works out what depends on the eye, and adds the environment and what shows through glass. */
 void tsr_surround_finish(tsr_batch *batch, const tsr_view_lights *lights);
 
-/* What one vector sends to the eye of a light of strength 1. `L` has length 1. */
-vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L);
+enum { TSR_MATTE_LOBES = 1, TSR_SPECULAR_LOBE = 2, TSR_COAT_LOBE = 4, TSR_ALL_LOBES = 7 };
+
+/* What the chosen lobes of one vector send to the eye of a light of strength 1. `L` has length 1. */
+vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L, unsigned chosen);
 
 /* Sets the reflectances of the film, from its thickness. */
 void tsr_shade_film(tsr_batch *batch);

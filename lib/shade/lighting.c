@@ -2,6 +2,7 @@
 #include "shade/batch.h"
 
 #include "base/maths.h"
+#include "shade/area_lights.h"
 #include "shade/finish.h"
 #include "shade/microfacets.h"
 
@@ -24,6 +25,17 @@ typedef struct incidence {
     vf3 L; /* for a finish */
 } incidence;
 
+TSR_INLINE vf range_fade(const tsr_view_light *light, vf distance_squared) {
+    const vf ratio = distance_squared * light->inverse_range_squared;
+    return vf_at_least(1 - ratio * ratio, 0);
+}
+
+TSR_INLINE vf cone_fade(const tsr_view_light *light, vf3 to_light, vf per_length) {
+    const vf cosine = vf3_dot(to_light, vf3_splat(light->toward)) * per_length;
+    const vf ramp = vf_clamp((cosine + light->cone_offset) * light->cone_scale, 0, 1);
+    return ramp * ramp;
+}
+
 TSR_INLINE incidence incidence_of(const tsr_view_light *light, const tsr_fragments *f, reflection model,
                                   tsr_light_type type) {
     vf3 to_light = vf3_splat(light->toward);
@@ -31,16 +43,11 @@ TSR_INLINE incidence incidence_of(const tsr_view_light *light, const tsr_fragmen
     vf per_length = vf_splat(1);
     if (type != TSR_LIGHT_DIRECTIONAL) {
         to_light = vf3_sub(vf3_splat(light->position), f->position);
-        const vf distance_squared = vf3_dot(to_light, to_light),
-                 ratio = distance_squared * light->inverse_range_squared;
+        const vf distance_squared = vf3_dot(to_light, to_light);
         per_length = vf_inverse_root(distance_squared);
-        in.strength = vf_at_least(1 - ratio * ratio, 0) * (per_length * per_length);
+        in.strength = range_fade(light, distance_squared) * (per_length * per_length);
     }
-    if (type == TSR_LIGHT_SPOT) {
-        const vf cosine = vf3_dot(to_light, vf3_splat(light->toward)) * per_length;
-        const vf ramp = vf_clamp((cosine + light->cone_offset) * light->cone_scale, 0, 1);
-        in.strength *= ramp * ramp;
-    }
+    if (type == TSR_LIGHT_SPOT) in.strength *= cone_fade(light, to_light, per_length);
     in.NoL = vf_at_least(vf3_dot(f->normal, to_light) * per_length, 0);
     if (model == FINISH) in.L = vf3_scale(to_light, per_length);
     if (model != MATTE) in.LoV = vf3_dot(to_light, f->to_eye) * per_length;
@@ -57,22 +64,33 @@ TSR_INLINE response reflect_phong(const tsr_fragments *f, const incidence *in, h
 }
 
 /* Pi times the BRDF, times N.L. */
-TSR_INLINE response reflect_metallic_roughness(const tsr_fragments *f, const incidence *in) {
+TSR_INLINE response reflect_metallic_roughness(const tsr_fragments *f, const incidence *in, unsigned lobes) {
     const vf NoL = in->NoL, length_squared = sum_length_squared(in->LoV);
-    const vf specular = ggx_lobe(NoL, f->NoV, length_squared, f->alpha_squared, f->view_masking);
+    const vf specular = lobes & TSR_SPECULAR_LOBE
+                            ? ggx_lobe(NoL, f->NoV, length_squared, f->alpha_squared, f->view_masking)
+                            : vf_splat(0);
     const vf schlick = edge_share(0.5f * vf_sqrt(length_squared));
     const vf dielectric = 1 - f->metallic, fresnel = dielectric * (0.04f + 0.96f * schlick),
              edge = f->metallic * schlick;
-    return (response){((dielectric - fresnel) + specular * (f->metallic - edge)) * NoL,
-                      specular * (fresnel + edge) * NoL};
+    return (response){
+        ((lobes & TSR_MATTE_LOBES ? dielectric - fresnel : vf_splat(0)) + specular * (f->metallic - edge)) *
+            NoL,
+        specular * (fresnel + edge) * NoL};
 }
 
-static void add_finish(tsr_batch *batch, size_t vector, const incidence *in, vf3 color) {
-    const vf3 light = vf3_scale(vf3_multiply(tsr_reflect_finish(batch, vector, &in->L), color), in->strength);
+static void add_finish(tsr_batch *batch, size_t vector, const incidence *in, vf3 color, unsigned lobes) {
+    const vf3 light =
+        vf3_scale(vf3_multiply(tsr_reflect_finish(batch, vector, &in->L, lobes), color), in->strength);
     const vi is_lit = in->strength > 0;
     vf3 *added = &batch->fragments[vector].added_light;
     *added = vf3_add(*added,
                      (vf3){vf_where(is_lit, light.x), vf_where(is_lit, light.y), vf_where(is_lit, light.z)});
+}
+
+TSR_INLINE void add_response(tsr_fragments *f, response out, vf strength, vf3 color, vf3 added_color) {
+    const vi is_lit = strength > 0;
+    f->tinted_light = vf3_add(f->tinted_light, vf3_scale(color, vf_where(is_lit, out.tinted * strength)));
+    f->added_light = vf3_add(f->added_light, vf3_scale(added_color, vf_where(is_lit, out.added * strength)));
 }
 
 TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, highlight gloss,
@@ -94,7 +112,7 @@ TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, 
             continue;
         }
         if (model == FINISH) {
-            if (vi_any(in.strength > 0)) add_finish(batch, i, &in, color);
+            if (vi_any(in.strength > 0)) add_finish(batch, i, &in, color, TSR_ALL_LOBES);
             continue;
         }
         in.strength = vf_where(in.NoL > 0, in.strength);
@@ -104,13 +122,68 @@ TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, 
     FOR_EACH_BIT (i, reached) {
         tsr_fragments *f = &batch->fragments[i];
         const incidence *in = &incidences[i];
-        const response out = model == PHONG ? reflect_phong(f, in, gloss) : reflect_metallic_roughness(f, in);
-        const vi is_lit = in->strength > 0;
-        f->tinted_light =
-            vf3_add(f->tinted_light, vf3_scale(color, vf_where(is_lit, out.tinted * in->strength)));
-        f->added_light = vf3_add(f->added_light,
-                                 vf3_scale(is_mapped ? vf3_multiply(added_color, f->specular) : added_color,
-                                           vf_where(is_lit, out.added * in->strength)));
+        const response out =
+            model == PHONG ? reflect_phong(f, in, gloss) : reflect_metallic_roughness(f, in, TSR_ALL_LOBES);
+        add_response(f, out, in->strength, color,
+                     is_mapped ? vf3_multiply(added_color, f->specular) : added_color);
+    }
+}
+
+/* Adds what some of the material's lobes make of a beam. */
+TSR_INLINE void add_beam(tsr_batch *batch, size_t vector, const tsr_beam *beam, vf fade, vf3 color,
+                         highlight gloss, unsigned lobes) {
+    tsr_fragments *f = &batch->fragments[vector];
+    incidence in = {
+        .NoL = vf_at_least(vf3_dot(f->normal, beam->L), 0), .strength = beam->strength * fade, .L = beam->L};
+    if (batch->model != MATTE) in.LoV = vf3_dot(beam->L, f->to_eye);
+    if (batch->model == FINISH) {
+        add_finish(batch, vector, &in, color, lobes);
+    } else if (batch->model == METALLIC_ROUGHNESS) {
+        add_response(f, reflect_metallic_roughness(f, &in, lobes), in.strength, color, color);
+    } else if (lobes == TSR_MATTE_LOBES) {
+        add_response(f, (response){in.NoL, {0}}, in.strength, color, color);
+    } else {
+        vf3 specular = vf3_multiply(color, vf3_splat(batch->material->specular));
+        if (batch->material->maps[TSR_MAP_SPECULAR].texture) specular = vf3_multiply(specular, f->specular);
+        add_response(f, (response){{0}, reflect_phong(f, &in, gloss).added},
+                     vf_where(in.NoL > 0, in.strength), color, specular);
+    }
+}
+
+static tsr_lobe_shape shape_of_highlight(const tsr_batch *batch, size_t vector, highlight gloss) {
+    if (batch->model == PHONG) return phong_shape(gloss.shininess);
+    const tsr_fragments *f = &batch->fragments[vector];
+    const vf alpha = f->roughness * f->roughness;
+    if (!(batch->features & TSR_HAS_ANISOTROPY)) return ggx_shape(alpha, f->NoV);
+    const vf stretch = batch->finishes[vector].stretch;
+    return ggx_shape(vf_sqrt(alpha * vf_mix(alpha, vf_splat(1), stretch * stretch)), f->NoV);
+}
+
+__attribute__((noinline)) static void add_area_light(tsr_batch *batch, const tsr_view_light *light,
+                                                     highlight gloss) {
+    const vf3 color = vf3_splat(light->color);
+    FOR_EACH_LIT (i, batch) {
+        const tsr_fragments *f = &batch->fragments[i];
+        const vf3 to_light = vf3_sub(vf3_splat(light->position), f->position);
+        const vf distance_squared = vf3_dot(to_light, to_light);
+        vf fade = range_fade(light, distance_squared);
+        if (light->type == TSR_LIGHT_SPOT)
+            fade *= cone_fade(light, to_light, vf_inverse_root(distance_squared));
+        if (light->shadow.map) fade *= f->visibility[TSR_MIN(light->shadow.number, EARLY_SHADOWS)];
+        if (!vi_any(fade > 0)) continue;
+        tsr_beam diffuse, specular;
+        tsr_diffuse_beam(light, f, &diffuse);
+        if (!vi_any(diffuse.strength > 0)) continue;
+        add_beam(batch, i, &diffuse, fade, color, gloss, TSR_MATTE_LOBES);
+        if (batch->model == MATTE) continue;
+        tsr_lobe_shape shape = shape_of_highlight(batch, i, gloss);
+        tsr_specular_beam(light, f, &f->normal, &shape, &diffuse, &specular);
+        add_beam(batch, i, &specular, fade, color, gloss, TSR_SPECULAR_LOBE);
+        if (!(batch->features & TSR_HAS_CLEARCOAT)) continue;
+        const tsr_finish *x = &batch->finishes[i];
+        shape = ggx_shape(x->coat_roughness * x->coat_roughness, vf3_dot(x->coat_normal, f->to_eye));
+        tsr_specular_beam(light, f, &x->coat_normal, &shape, &diffuse, &specular);
+        add_beam(batch, i, &specular, fade, color, gloss, TSR_COAT_LOBE);
     }
 }
 
@@ -253,7 +326,9 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
         if (is_out_of_range(light, &bounds)) continue;
         if (light->shadow.map && light->shadow.number >= EARLY_SHADOWS)
             tsr_look_up_shadow(batch, &light->shadow, EARLY_SHADOWS);
-        if (model == MATTE)
+        if (light->per_area > 0)
+            add_area_light(batch, light, gloss);
+        else if (model == MATTE)
             add_light_of_any_type(batch, light, gloss, MATTE);
         else if (model == PHONG)
             add_light_of_any_type(batch, light, gloss, PHONG);

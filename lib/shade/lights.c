@@ -41,6 +41,55 @@ static tsr_shadow_look_up look_up_for(const tsr_shadow_map *map, const tsr_view 
     return look_up;
 }
 
+static void add_softness(tsr_shadow_look_up *look_up, const tsr_light *light, const tsr_view *view) {
+    const tsr_shadow_map *map = look_up->map;
+    const bool is_sun = map->view.orthographic;
+    const double spread = tsr_light_spread(light) * map->view.zoom[0] * (is_sun ? 1 : map->view.scale);
+    look_up->spread = spread > 1e-9 ? (float)TSR_MIN(spread, 1e12) : 0;
+    store(look_up->source, is_sun ? tsr_v3_scale(tsr_affine_direction(&view->from_world, light->direction),
+                                                 1 / map->view.scale)
+                                  : tsr_affine_point(&view->from_world, light->position));
+    /* A map that holds only some of the casters cannot blur by more than a part of itself. */
+    look_up->last_level =
+        map->fade_end > 0 ? 29 - __builtin_clz((unsigned)map->view.width) : map->levels.last;
+}
+
+/* `lights` has room for the later maps. */
+static tsr_shadow_look_up shadow_in_view(tsr_view_lights *lights, const tsr_light *light,
+                                         const tsr_light_maps *maps, const tsr_view *view) {
+    tsr_shadow_look_up first = {0}, *look_up = &first;
+    for (int i = 0; i < maps->count; i++) {
+        if (i > 0) {
+            tsr_shadow_look_up *next = &lights->later_maps.items[lights->later_maps.count++];
+            look_up->next = next;
+            look_up = next;
+        }
+        *look_up = look_up_for(&maps->items[i], view);
+        add_softness(look_up, light, view);
+    }
+    first.number = lights->shadow_count++;
+    return first;
+}
+
+static void add_area(tsr_view_light *result, const tsr_light *light, const tsr_view *view) {
+    /* In view units: what floats can square, and a size under which a light cannot be told from a point. */
+    const double least = 1e-3, greatest = 1e9;
+    if (light->type == TSR_LIGHT_RECTANGLE) {
+        const tsr_affine axes = tsr_look_along(light->position, light->direction, light->up);
+        double area = 1;
+        for (int side = 0; side < 2; side++) {
+            const double length = TSR_CLAMP(light->size[side] * view->scale, least, greatest);
+            const tsr_vec3 along = tsr_affine_direction(&view->from_world, tsr_affine_column(&axes, side));
+            store(result->half_sides[side], tsr_v3_scale(along, length / (2 * view->scale)));
+            area *= length;
+        }
+        result->per_area = (float)(1 / area);
+    } else if (light->type != TSR_LIGHT_DIRECTIONAL && light->radius * view->scale > least) {
+        result->radius = (float)TSR_MIN(light->radius * view->scale, greatest);
+        result->per_area = (float)(1 / (TSR_PI * result->radius * result->radius));
+    }
+}
+
 static tsr_view_light in_view(const tsr_light *light, const tsr_view *view) {
     tsr_view_light result = {.type = light->type};
     /* The inverse square is taken in view units. */
@@ -55,6 +104,7 @@ static tsr_view_light in_view(const tsr_light *light, const tsr_view *view) {
                  ramp = tsr_cos_degrees(light->inner_angle) - outer;
     result.cone_scale = (float)(1 / TSR_MAX(ramp, 1e-5));
     result.cone_offset = (float)-outer;
+    add_area(&result, light, view);
     return result;
 }
 
@@ -71,9 +121,15 @@ static tsr_view_environment environment_in_view(const tsr_pose *pose, const tsr_
 }
 
 bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const tsr_view *view,
-                            const tsr_shadow_map *maps) {
-    *lights = (tsr_view_lights){.direct = lights->direct, .environment = environment_in_view(pose, view)};
-    lights->direct.count = 0;
+                            const tsr_light_maps *maps) {
+    *lights = (tsr_view_lights){.direct = lights->direct,
+                                .later_maps = lights->later_maps,
+                                .environment = environment_in_view(pose, view)};
+    lights->direct.count = lights->later_maps.count = 0;
+    size_t map_count = 0;
+    for (size_t i = 0; i < pose->lights.count; i++)
+        map_count += pose->lights.items[i].shadow_size ? (size_t)maps[i].count : 0;
+    if (!TSR_LIST_RESERVE(&lights->later_maps, map_count)) return false;
     for (size_t i = 0; i < pose->lights.count; i++) {
         const tsr_light *light = &pose->lights.items[i];
         if (light->type == TSR_LIGHT_AMBIENT) {
@@ -82,8 +138,8 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
             continue;
         }
         tsr_view_light direct = in_view(light, view);
-        if (light->shadow_size && maps[i].has_casters) direct.shadow = look_up_for(&maps[i], view);
-        if (direct.shadow.map) direct.shadow.number = lights->shadow_count++;
+        if (light->shadow_size && maps[i].has_casters)
+            direct.shadow = shadow_in_view(lights, light, &maps[i], view);
         lights->has_ranges |= direct.inverse_range_squared > 0;
         lights->has_positions |= light->type != TSR_LIGHT_DIRECTIONAL;
         if (!TSR_LIST_PUSH(&lights->direct, direct)) return false;
@@ -93,5 +149,6 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
 
 void tsr_view_lights_free(tsr_view_lights *lights) {
     tsr_free(lights->direct.items);
+    tsr_free(lights->later_maps.items);
     *lights = (tsr_view_lights){0};
 }

@@ -14,6 +14,12 @@ typedef struct tsr_shadow_look_up {
     float gains[3];            /* the length of each row of that */
     float texel_size, near;
     float to_corner, last_corner; /* of the filter, in subtexels: from the middle of the map, and at most */
+    const struct tsr_shadow_look_up *next; /* in the light's next map, or NULL */
+
+    /* For a light with a size. */
+    float spread;    /* a penumbra's radius in texels, for each unit of depth; 0 for a hard shadow */
+    float source[3]; /* the light's position, or one unit of the map's depth along its rays */
+    int last_level;
 } tsr_shadow_look_up;
 
 typedef struct tsr_view_light {
@@ -23,6 +29,8 @@ typedef struct tsr_view_light {
     float toward[3];               /* against the way the light travels */
     float inverse_range_squared;   /* 0 for unlimited */
     float cone_scale, cone_offset; /* turn the cosine to the axis into the ramp */
+    float per_area; /* of a rectangle, or of a sphere's outline; 0 for a light that shines as a point */
+    float radius, half_sides[2][3];
     tsr_shadow_look_up shadow;
 } tsr_view_light;
 
@@ -44,6 +52,7 @@ typedef struct tsr_view_ground {
 typedef struct tsr_view_lights {
     float ambient[3];
     TSR_LIST(tsr_view_light) direct;
+    TSR_LIST(tsr_shadow_look_up) later_maps;
     int shadow_count;
     bool has_positions, has_ranges; /* whether any light does */
     tsr_view_environment environment;
@@ -61,7 +70,7 @@ typedef struct tsr_view_lights {
 /* `maps` has one item for each of the pose's lights, and must outlive the use of `lights`. False when
  * memory runs out. */
 bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const tsr_view *view,
-                            const tsr_shadow_map *maps);
+                            const tsr_light_maps *maps);
 
 tsr_affine tsr_view_to_world(const tsr_view *view);
 

@@ -1,9 +1,11 @@
 library_sources += files(
   'lights.c',
+  'shadow_levels.c',
   'shadow_map.c',
 )
 
 kernel_sources += files(
+  'area_lights.c',
   'collect.c',
   'composite.c',
   'environment.c',
@@ -18,7 +20,9 @@ kernel_sources += files(
   'occlusion.c',
   'shader.c',
   'shadow_look_up.c',
+  'shadow_soft.c',
   'shadow_store.c',
+  'shadow_summary.c',
   'sky.c',
   'surface.c',
   'surroundings.c',

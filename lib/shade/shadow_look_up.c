@@ -1,6 +1,6 @@
 /* How much of a light each fragment sees: a box filter three texels wide over depth comparisons
  * (Reeves et al. 1987, "Rendering Antialiased Shadows with Depth Maps"). */
-#include "shade/batch.h"
+#include "shade/shadow_soft.h"
 
 #include "base/maths.h"
 
@@ -23,29 +23,31 @@ TSR_INLINE vf3 lifted_point(const tsr_shadow_look_up *shadow, const tsr_fragment
     return vf3_add(f->position, vf3_scale(f->face_normal, lift + (f->rise + ROUNDING)));
 }
 
+/* In subtexels from the middle of the map, and as a depth. */
+TSR_INLINE vf3 place_in_map(const tsr_shadow_look_up *shadow, vf3 point, bool is_orthographic) {
+    const vf x = vf3_apply_row(shadow->to_clip[0], point), y = vf3_apply_row(shadow->to_clip[1], point);
+    const vf distance = vf3_apply_row(shadow->to_clip[2], point);
+    if (is_orthographic) return (vf3){x, y, -distance};
+    const vf depth = 1 / vf_at_least(distance, shadow->near);
+    return (vf3){x * depth, y * depth, depth};
+}
+
 TSR_INLINE void project(const tsr_shadow_look_up *shadow, vf3 point, bool is_orthographic,
                         map_point *result) {
-    vf x = vf3_apply_row(shadow->to_clip[0], point), y = vf3_apply_row(shadow->to_clip[1], point);
-    vf depth = -vf3_apply_row(shadow->to_clip[2], point);
-    if (!is_orthographic) {
-        depth = 1 / vf_at_least(-depth, shadow->near);
-        x *= depth;
-        y *= depth;
-    }
-    result->x = vi_truncate(vf_clamp(x + shadow->to_corner, 0, shadow->last_corner));
-    result->y = vi_truncate(vf_clamp(y + shadow->to_corner, 0, shadow->last_corner));
-    result->depth = depth;
+    const vf3 place = place_in_map(shadow, point, is_orthographic);
+    result->x = vi_truncate(vf_clamp(place.x + shadow->to_corner, 0, shadow->last_corner));
+    result->y = vi_truncate(vf_clamp(place.y + shadow->to_corner, 0, shadow->last_corner));
+    result->depth = place.z;
 }
 
 TSR_INLINE void project_all(const tsr_batch *batch, tsr_shadow_look_up shadow, bool is_orthographic,
-                            map_point *points) {
-    const size_t count = batch->vector_count;
+                            uint64_t vectors, map_point *points) {
     const int to_blocks = TSR_SUBPIXEL_BITS + __builtin_ctz(TSR_BLOCK_SIZE),
               blocks_across = shadow.map->blocks_across;
     vf3 lifted[BATCH_VECTORS];
-    for (size_t i = 0; i < count; i++)
+    FOR_EACH_BIT (i, vectors)
         lifted[i] = lifted_point(&shadow, &batch->fragments[i], is_orthographic);
-    for (size_t i = 0; i < count; i++) {
+    FOR_EACH_BIT (i, vectors) {
         project(&shadow, lifted[i], is_orthographic, &points[i]);
         vi_store(points[i].index, (points[i].y >> to_blocks) * blocks_across + (points[i].x >> to_blocks));
     }
@@ -127,25 +129,15 @@ static float visibility_of_all(tsr_batch *batch, const tsr_shadow_look_up *shado
     return low[2] >= all.nearest ? 1 : high[2] < all.farthest ? 0 : -1;
 }
 
-bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
+static void look_up_hard(tsr_batch *batch, const tsr_shadow_look_up *shadow, uint64_t vectors, int index) {
     const tsr_shadow_map *map = shadow->map;
-    const float shared = !batch->receives_shadow                    ? 1
-                         : batch->is_flat && map->view.orthographic ? visibility_of_all(batch, shadow)
-                                                                    : -1;
-    if (shared >= 0) {
-        FOR_EACH_FRAGMENTS (f, batch)
-            f->visibility[index] = vf_splat(shared);
-        return true;
-    }
-    tsr_interpolate_position(batch);
-    tsr_interpolate_face_normal(batch);
     map_point points[BATCH_VECTORS];
     if (map->view.orthographic)
-        project_all(batch, *shadow, true, points);
+        project_all(batch, *shadow, true, vectors, points);
     else
-        project_all(batch, *shadow, false, points);
+        project_all(batch, *shadow, false, vectors, points);
     uint64_t unsettled = 0;
-    for (size_t i = 0, count = batch->vector_count; i < count; i++) {
+    FOR_EACH_BIT (i, vectors) {
         vi range[2];
         vi_load_pairs(map->look_up_ranges, points[i].index, sizeof(tsr_depth_range), range);
         const vi is_lit = points[i].depth >= (vf)range[1], is_dark = points[i].depth < (vf)range[0];
@@ -164,5 +156,66 @@ bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int 
     }
     FOR_EACH_BIT (i, unsettled)
         batch->fragments[i].visibility[index] = filter(map, &points[i]);
+}
+
+static void look_up_map(tsr_batch *batch, const tsr_shadow_look_up *shadow, uint64_t vectors, int index) {
+    look_up_hard(batch, shadow, vectors, index);
+    if (shadow->spread == 0) return;
+    const bool is_orthographic = shadow->map->view.orthographic;
+    FOR_EACH_BIT (i, vectors) {
+        tsr_fragments *f = &batch->fragments[i];
+        const vf3 place = place_in_map(shadow, lifted_point(shadow, f, is_orthographic), is_orthographic);
+        f->visibility[index] = tsr_soften_shadow(shadow, f, &place, f->visibility[index]);
+    }
+}
+
+/* How much of what the light's earlier maps have left of a point this one serves. */
+TSR_INLINE vf claim_on(const tsr_shadow_look_up *shadow, vf3 point) {
+    const tsr_shadow_map *map = shadow->map;
+    if (map->fade_end == 0) return vf_splat(1);
+    const vf3 place = place_in_map(shadow, point, map->view.orthographic);
+    const vf out =
+        vf_max(vf_abs(place.x), vf_abs(place.y)) * (2.0f / (float)(TSR_SUBPIXELS * map->view.width));
+    const vf claim = vf_clamp((map->fade_end - out) * (1 / (map->fade_end - map->fade_start)), 0, 1);
+    return map->view.orthographic ? claim : vf_where(place.z < 1 / shadow->near, claim);
+}
+
+static void blend_maps(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
+    vf served[BATCH_VECTORS], lit[BATCH_VECTORS], shares[BATCH_VECTORS];
+    uint64_t open = all_vectors(batch);
+    FOR_EACH_BIT (i, open)
+        served[i] = lit[i] = vf_splat(0);
+    for (; shadow && open; shadow = shadow->next) {
+        uint64_t vectors = 0;
+        FOR_EACH_BIT (i, open) {
+            shares[i] = vf_min(claim_on(shadow, batch->fragments[i].position), vf_at_least(1 - served[i], 0));
+            vectors |= (uint64_t)vi_any(shares[i] > 0) << i;
+        }
+        if (vectors) look_up_map(batch, shadow, vectors, index);
+        FOR_EACH_BIT (i, vectors) {
+            served[i] += shares[i];
+            lit[i] += vf_where(shares[i] > 0, shares[i] * batch->fragments[i].visibility[index]);
+            open ^= (uint64_t)vi_all(served[i] >= 1) << i;
+        }
+    }
+    FOR_EACH_BIT (i, all_vectors(batch))
+        batch->fragments[i].visibility[index] = lit[i] / vf_at_least(served[i], 1e-30f);
+}
+
+bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index) {
+    const bool is_simple =
+        batch->is_flat && shadow->map->view.orthographic && !shadow->next && shadow->spread == 0;
+    const float shared = !batch->receives_shadow ? 1 : is_simple ? visibility_of_all(batch, shadow) : -1;
+    if (shared >= 0) {
+        FOR_EACH_FRAGMENTS (f, batch)
+            f->visibility[index] = vf_splat(shared);
+        return true;
+    }
+    tsr_interpolate_position(batch);
+    tsr_interpolate_face_normal(batch);
+    if (shadow->next)
+        blend_maps(batch, shadow, index);
+    else
+        look_up_map(batch, shadow, all_vectors(batch), index);
     return false;
 }

@@ -1,6 +1,6 @@
 #include "shade/shadow_map.h"
 
-bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view) {
+bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view, bool has_levels) {
     if (map->view.width != view->width || map->view.orthographic != view->orthographic) {
         tsr_shadow_map_free(map);
         map->tiles_across = (view->width + TSR_TILE_SIZE - 1) / TSR_TILE_SIZE;
@@ -18,7 +18,7 @@ bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view) {
         }
     }
     map->view = *view;
-    return true;
+    return !has_levels || map->levels.cells || tsr_shadow_levels_init(&map->levels, view->width);
 }
 
 static void clear_texel(tsr_shadow_map *map, size_t x, size_t y) {
@@ -41,8 +41,9 @@ void tsr_shadow_map_clear_rim(tsr_shadow_map *map) {
 
 void tsr_shadow_map_finish(tsr_shadow_map *map, int threads) {
     const size_t across = (size_t)map->blocks_across;
+    float nearest = TSR_NO_CASTER;
     /* Each row is written by one thread, from ranges that no longer change. */
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(threads) reduction(max : nearest)
     for (size_t y = 0; y < across; y++) {
         const tsr_depth_range *row = map->block_ranges + y * across,
                               *below = y + 1 < across ? row + across : row;
@@ -52,10 +53,14 @@ void tsr_shadow_map_finish(tsr_shadow_map *map, int threads) {
             map->look_up_ranges[y * across + x] = tsr_join_depth_ranges(column, right);
             right = column;
         }
+        for (size_t x = 0; map->levels.cells && x < across; x++)
+            nearest = TSR_MAX(row[x].nearest, nearest);
     }
+    map->nearest = nearest;
 }
 
 void tsr_shadow_map_free(tsr_shadow_map *map) {
+    tsr_shadow_levels_free(&map->levels);
     tsr_free(map->depth);
     tsr_free(map->blank_blocks);
     tsr_free(map->block_ranges);

@@ -118,15 +118,25 @@ static const char *nodes(void) {
         ONE_OF("9", "9", "3000"), list);
 }
 
-static const char *lights(void) {
-    return text("'sky': {'type': 'ambient', 'color': %s},"
-                "'sun': {'direction': [%g, -1, %g], 'intensity': 0.6, 'shadow': {'size': %d}},"
-                "'bulb': {'type': 'point', 'position': %s, 'range': %g, 'intensity': 2},"
-                "'spot': {'type': 'spot', 'node': 'group', 'position': [%g, %g, 0], 'intensity': 9,"
-                "         'inner_angle': 10, 'outer_angle': %g, 'shadow': {'size': %d}}",
-                triple(0, 0.3), between(-1, 1), between(-1, 1), TSR_MIN_SHADOW_SIDE + below(200),
-                triple(-2, 2), between(1, 4), between(-1, 1), between(1, 5), between(20, 90),
-                TSR_MIN_SHADOW_SIDE + below(200));
+/* Odd scenes have lights with no size. */
+static const char *lights(int number) {
+    const double size = number % 2 ? 0 : between(0.1, 1);
+    const char *panel =
+        number % 2
+            ? ""
+            : text(
+                  "'panel': {'type': 'rectangle', 'position': [1, 3, 1], 'direction': [%g, -1, 0], 'size': [%g, 1],"
+                  "          'intensity': 3, 'shadow': %s},",
+                  between(-2, 2), 4 * size, number % 4 ? "{'size': 64}" : "false");
+    return text(
+        "%s'sky': {'type': 'ambient', 'color': %s},"
+        "'sun': {'direction': [%g, -1, %g], 'intensity': 0.6, 'angular_size': %g, 'shadow': {'size': %d, 'cascades': %d}},"
+        "'bulb': {'type': 'point', 'position': %s, 'range': %g, 'intensity': 2, 'radius': %g, 'shadow': %s},"
+        "'spot': {'type': 'spot', 'node': 'group', 'position': [%g, %g, 0], 'intensity': 9,"
+        "         'inner_angle': 10, 'outer_angle': %g, 'radius': %g, 'shadow': {'size': %d}}",
+        panel, triple(0, 0.3), between(-1, 1), between(-1, 1), 30 * size, TSR_MIN_SHADOW_SIDE + below(200),
+        1 + number % 3, triple(-2, 2), between(1, 4), size / 2, number % 3 ? "{'size': 75}" : "false",
+        between(-1, 1), between(1, 5), between(20, 90), size, TSR_MIN_SHADOW_SIDE + below(200));
 }
 
 static const char *environment(int number) {
@@ -169,7 +179,7 @@ const char *random_scene(int number) {
         below(2) ? triple(0, 1) : "'transparent'",
         text("%s, 'ambient_occlusion': %s", output_options(), number == 3 || number == 6 ? "true" : "false"),
         surroundings(number), number % 4 == 3 ? "orthographic" : "perspective", between(-3, 3), between(0, 3),
-        between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"), lights(), materials, nodes(),
+        between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"), lights(number), materials, nodes(),
         loose_vertices(), strokes("line_loop"), strokes("points"), RANDOM_SCENE_FRAMES,
         number % 3 ? "'node': 'group'" : "");
 }

@@ -2,19 +2,19 @@
 #include "import/scene/keyframes.h"
 
 typedef struct shadow_draft {
-    int size;
+    int size, cascades;
 } shadow_draft;
 
 static const tsr_key SHADOW_KEYS[] = {
     {"size", TSR_KEY_INTEGER, TSR_FIELD(shadow_draft, size), "Texels along each side of the shadow map.",
-     TSR_UP_TO_LIMIT(TSR_MIN_SHADOW_SIDE, TSR_MAX_IMAGE_SIDE)},
+     TSR_UP_TO_LIMIT(TSR_MIN_SHADOW_SIDE, TSR_MAX_IMAGE_SIDE),
+     .if_absent = "2048, or 1024 for each of the maps around a point or rectangle light"},
+    {"cascades", TSR_KEY_INTEGER, TSR_FIELD(shadow_draft, cascades),
+     "How many maps a directional light has, each finer and nearer to the camera than the next.",
+     TSR_UP_TO_LIMIT(1, TSR_MAX_CASCADES), .if_absent = "1 with `size`, or else what suits the scene"},
 };
 
-static void set_shadow_defaults(void *target) {
-    ((shadow_draft *)target)->size = 2048;
-}
-
-static const tsr_section SHADOW = {TSR_SECTION("shadow", SHADOW_KEYS, shadow_draft), set_shadow_defaults};
+static const tsr_section SHADOW = {TSR_SECTION("shadow", SHADOW_KEYS, shadow_draft)};
 
 typedef struct draft {
     tsr_light light;
@@ -25,18 +25,21 @@ typedef struct draft {
 
 enum {
     SPOT = TSR_BIT(TSR_LIGHT_SPOT),
-    PLACED = TSR_BIT(TSR_LIGHT_POINT) | SPOT,
-    AIMED = TSR_BIT(TSR_LIGHT_DIRECTIONAL) | SPOT,
+    RECTANGLE = TSR_BIT(TSR_LIGHT_RECTANGLE),
+    ROUND = TSR_BIT(TSR_LIGHT_POINT) | SPOT,
+    PLACED = ROUND | RECTANGLE,
+    AIMED = TSR_BIT(TSR_LIGHT_DIRECTIONAL) | SPOT | RECTANGLE,
 };
 
 static const tsr_key KEYS[] = {
     {"type", TSR_KEY_CHOICE, AT(light.type),
      "Ambient light comes from everywhere, and directional light from far away.",
      TSR_CHOICES([TSR_LIGHT_AMBIENT] = "ambient", [TSR_LIGHT_DIRECTIONAL] = "directional",
-                 [TSR_LIGHT_POINT] = "point", [TSR_LIGHT_SPOT] = "spot")},
+                 [TSR_LIGHT_POINT] = "point", [TSR_LIGHT_SPOT] = "spot",
+                 [TSR_LIGHT_RECTANGLE] = "rectangle")},
     {"color", TSR_KEY_COLOR, AT(light.color), "The light's colour.", TSR_NOT_NEGATIVE},
     {"intensity", TSR_KEY_NUMBER, AT(light.intensity),
-     "At 1, a matte white surface that faces the light is white; for a point or spot light, at a distance of 1.",
+     "At 1, a matte white surface that faces the light is white; for a light with a position, at a distance of 1.",
      TSR_NOT_NEGATIVE},
     {"node", TSR_KEY_TEXT, AT(node),
      "The light moves with this node, and its vectors are in the node's space."},
@@ -49,8 +52,17 @@ static const tsr_key KEYS[] = {
      .range = {0, 90}, .only_for = SPOT},
     {"outer_angle", TSR_KEY_NUMBER, AT(light.outer_angle), "From the axis to where the light ends.",
      .range = {0, 90, .excludes_min = true}, .only_for = SPOT},
-    {"shadow", TSR_KEY_OBJECT_OR_FLAG, AT(shadow), "Casts shadows. Not supported yet for point lights.",
-     .section = &SHADOW, .if_absent = "`false`", .only_for = AIMED},
+    {"angular_size", TSR_KEY_NUMBER, AT(light.angular_size),
+     "The angle across the light's disc, which softens its shadows. The sun's is 0.53.", .range = {0, 90},
+     .only_for = TSR_BIT(TSR_LIGHT_DIRECTIONAL)},
+    {"radius", TSR_KEY_NUMBER, AT(light.radius),
+     "Makes the light a sphere, with soft shadows and wide highlights.", TSR_NOT_NEGATIVE, .only_for = ROUND},
+    {"size", TSR_KEY_SCALE, AT(light.size),
+     "The rectangle's width and height. It shines from one side, along `direction`.", TSR_POSITIVE,
+     .only_for = RECTANGLE},
+    {"up", TSR_KEY_VECTOR, AT(light.up), "The way that the rectangle's height runs.", .only_for = RECTANGLE},
+    {"shadow", TSR_KEY_OBJECT_OR_FLAG, AT(shadow), "Casts [shadows](shadows.md).", .section = &SHADOW,
+     .if_absent = "`false`", .only_for = AIMED | PLACED},
     TSR_KEYFRAMES_KEY(AT(keyframes)),
 };
 
@@ -61,16 +73,15 @@ static void set_defaults(void *target) {
 const tsr_section tsr_light_section = {TSR_SECTION("light", KEYS, draft), set_defaults,
                                        .ignores_other_types = true};
 
-static bool read_shadow(const tsr_document *document, const cJSON *entry, const cJSON *value,
-                        tsr_light *light) {
+static bool read_shadow(const tsr_document *document, const cJSON *value, tsr_light *light) {
     if (!value || cJSON_IsFalse(value)) return true;
     shadow_draft shadow;
     if (!tsr_read_object(document, cJSON_IsTrue(value) ? NULL : value, &SHADOW, &shadow)) return false;
-    if (light->type == TSR_LIGHT_POINT)
-        return tsr_refuse_at(document, tsr_document_culprit(document, value, tsr_member(entry, "type")),
-                             TSR_ERR_UNSUPPORTED,
-                             "shadows of point lights are not supported yet; a spot light can cast them");
-    if (TSR_BIT(light->type) & AIMED) light->shadow_size = shadow.size;
+    if (light->type == TSR_LIGHT_AMBIENT) return true;
+    const bool has_one_view = light->type == TSR_LIGHT_DIRECTIONAL || light->type == TSR_LIGHT_SPOT;
+    light->shadow_size = shadow.size ? shadow.size : has_one_view ? 2048 : 1024;
+    if (light->type == TSR_LIGHT_DIRECTIONAL && (shadow.cascades || !shadow.size))
+        light->cascades = shadow.cascades;
     return true;
 }
 
@@ -98,7 +109,7 @@ bool tsr_read_light(tsr_reader *reader, const cJSON *entry) {
     if (!tsr_read_object(document, entry, &tsr_light_section, &read) ||
         !tsr_read_keyframes(reader, entry, &KEYFRAMED, &read, &read.light.tracks) ||
         !tsr_find_node(reader, read.node, &read.light.node) ||
-        !read_shadow(document, entry, read.shadow, &read.light) || !check_beam(document, entry, &read.light))
+        !read_shadow(document, read.shadow, &read.light) || !check_beam(document, entry, &read.light))
         return false;
     read.light.name = tsr_arena_text(&reader->scene->arena, entry->string);
     return (read.light.name && TSR_LIST_PUSH(&graph->lights, read.light)) || tsr_fail_memory(reader->err);

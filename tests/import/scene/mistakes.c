@@ -101,7 +101,6 @@ static void what_is_missing_is_named(void **state) {
     static const mistake features[] = {
         {"{'novelty': 1, 'version': 2}", "version: expected 1; this build cannot read version 2"},
 
-        {"{'lights': {'l': {'type': 'point', 'shadow': true}}}", "lights.l.shadow: shadows of point lights"},
     };
     check_mistakes(features, TSR_COUNT_OF(features), TSR_ERR_UNSUPPORTED);
     static const mistake files[] = {
