@@ -133,20 +133,41 @@ double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least)
     return reach > to_beat ? reach + offset : at_least;
 }
 
-const tsr_draw *tsr_largest_convex_draw(const tsr_pose *pose) {
-    const tsr_draw *largest = NULL;
-    double largest_size = 0;
-    for (const tsr_draw *draw = pose->draws.items; draw < pose->draws.items + pose->draws.count; draw++) {
-        const tsr_clusters *clusters = draw->geometry->clusters;
-        const bool is_solid = clusters->convex && draw->material->alpha_mode == TSR_ALPHA_OPAQUE;
-        if (!clusters->flat && !is_solid) continue;
-        const tsr_box box = tsr_box_transform(&draw->geometry->clusters->box, &draw->to_world);
-        const tsr_vec3 diagonal = tsr_v3_sub(box.max, box.min);
-        if (tsr_v3_dot(diagonal, diagonal) <= largest_size) continue;
-        largest = draw;
-        largest_size = tsr_v3_dot(diagonal, diagonal);
+/* The square of its diagonal, or 0 if it can shadow itself. */
+static double convex_size(const tsr_draw *draw) {
+    const tsr_clusters *clusters = draw->geometry->clusters;
+    if (!clusters->flat && !(clusters->convex && draw->material->alpha_mode == TSR_ALPHA_OPAQUE)) return 0;
+    const tsr_vec3 own = tsr_v3_sub(clusters->box.max, clusters->box.min);
+    double size = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double *row = draw->to_world.m[axis],
+                     side = fabs(row[0]) * own.x + fabs(row[1]) * own.y + fabs(row[2]) * own.z;
+        size += side * side;
     }
-    return largest;
+    return size;
+}
+
+typedef struct candidate {
+    double size;
+    size_t index;
+} candidate;
+
+static candidate better_of(candidate a, candidate b) {
+    return b.size > a.size || (b.size == a.size && b.index < a.index) ? b : a;
+}
+
+const tsr_draw *tsr_largest_convex_draw(const tsr_pose *pose) {
+    candidate best = {0, 0};
+#pragma omp parallel num_threads(TSR_MAX(pose->threads, 1)) if (pose->draws.count > TSR_FEW_NODES)
+    {
+        candidate own = {0, 0};
+#pragma omp for nowait
+        for (size_t i = 0; i < pose->draws.count; i++)
+            own = better_of(own, (candidate){convex_size(&pose->draws.items[i]), i});
+#pragma omp critical(tsr_largest_draw)
+        best = better_of(best, own);
+    }
+    return best.size > 0 ? &pose->draws.items[best.index] : NULL;
 }
 
 void tsr_box_add_draw(tsr_box *box, const tsr_draw *draw) {

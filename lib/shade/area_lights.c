@@ -41,7 +41,9 @@ static vf3 vector_form_factor(const vf3 *middle, const vf3 half_sides[2], const 
         height = next_height;
     }
     sum = vf3_add(sum, edge_integral(sets, vf3_sub(rises, sets)));
-    return vf3_scale(sum, vf_select(vf3_dot(sum, *up) < 0, vf_splat(-0.5f), vf_splat(0.5f)));
+    const vf winding =
+        vf3_dot(*middle, vf3_cross(vf3_scale(half_sides[0], unit), vf3_scale(half_sides[1], unit)));
+    return vf3_scale(sum, vf_select(winding < 0, vf_splat(-0.5f), vf_splat(0.5f)));
 }
 
 /* A rectangle shines from one side only. */
