@@ -1,24 +1,10 @@
 #include "scene/curve.h"
 
 #include "base/maths.h"
+#include "scene/arc.h"
 #include "scene/rotation.h"
 
 #include <string.h>
-
-static double dot(const double *a, const double *b, size_t width) {
-    double sum = 0;
-    for (size_t i = 0; i < width; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
-bool tsr_normalize(double *numbers, size_t width) {
-    const double squared = dot(numbers, numbers, width), length = sqrt(squared);
-    if (!isnormal(squared)) return false;
-    for (size_t i = 0; i < width; i++)
-        numbers[i] /= length;
-    return true;
-}
 
 /* The last key at or before `time`, or else the first. */
 static size_t key_before(const tsr_curve *curve, double time) {
@@ -39,48 +25,58 @@ static double eased(tsr_interpolation interpolation, double t) {
     }
 }
 
-static void mix(const double *from, const double *to, double t, size_t width, double *out) {
-    for (size_t i = 0; i < width; i++)
-        out[i] = from[i] + (to[i] - from[i]) * t;
-}
-
-/* Between vectors of length 1. Equal and opposite ones have no arc, and are mixed. */
-static void slerp(const double *from, const double *to, double t, size_t width, double *out) {
-    const double cosine = dot(from, to, width), sine = sqrt(TSR_MAX(1 - cosine * cosine, 0));
-    if (sine < 1e-6) {
-        mix(from, to, t, width, out);
-        return;
+/* A direction or a rotation, on its sphere. */
+static tsr_arc_point point_of(tsr_curve_kind kind, const double *value) {
+    if (kind == TSR_CURVE_QUATERNION) return (tsr_arc_point){{value[0], value[1], value[2], value[3]}, true};
+    const tsr_vec3 vector = tsr_v3(value[0], value[1], value[2]);
+    if (kind == TSR_CURVE_DIRECTION) {
+        const tsr_vec3 unit = tsr_v3_unit(vector);
+        return (tsr_arc_point){{unit.x, unit.y, unit.z}};
     }
-    const double angle = tsr_atan2_degrees(sine, cosine);
-    const double of_from = tsr_sin_degrees((1 - t) * angle) / sine, of_to = tsr_sin_degrees(t * angle) / sine;
-    for (size_t i = 0; i < width; i++)
-        out[i] = of_from * from[i] + of_to * to[i];
+    const tsr_quat q = tsr_quat_from_angles(vector);
+    return (tsr_arc_point){{q.x, q.y, q.z, q.w}, true};
 }
 
-static void slerp_directions(const double *from, const double *to, double t, double *out) {
-    const tsr_vec3 a = tsr_v3_unit(tsr_v3(from[0], from[1], from[2]));
-    const tsr_vec3 b = tsr_v3_unit(tsr_v3(to[0], to[1], to[2]));
-    slerp(a.at, b.at, t, 3, out);
-}
-
-/* q and -q are one rotation, and the nearer of them is the short way round. */
-static void slerp_quaternions(const double *from, const double *to, double t, double *out) {
-    const double sign = dot(from, to, 4) < 0 ? -1 : 1;
-    slerp(from, (double[]){sign * to[0], sign * to[1], sign * to[2], sign * to[3]}, t, 4, out);
-}
-
-/* Changing one angle alone is already a steady turn about a fixed axis, and may be many turns. */
-static void slerp_angles(const double *from, const double *to, double t, double *out) {
-    if ((from[0] != to[0]) + (from[1] != to[1]) + (from[2] != to[2]) <= 1) {
-        mix(from, to, t, 3, out);
-        return;
+static void put_point(const tsr_curve *curve, tsr_arc_point point, double *out) {
+    if (curve->kind == TSR_CURVE_ANGLES) {
+        const tsr_affine rotation =
+            tsr_affine_from_quat((tsr_quat){point.at[0], point.at[1], point.at[2], point.at[3]});
+        memcpy(point.at, tsr_angles_of(&rotation).at, sizeof(double[3]));
     }
-    const tsr_quat a = tsr_quat_from_angles(tsr_v3(from[0], from[1], from[2]));
-    const tsr_quat b = tsr_quat_from_angles(tsr_v3(to[0], to[1], to[2]));
-    double q[4];
-    slerp_quaternions((double[]){a.x, a.y, a.z, a.w}, (double[]){b.x, b.y, b.z, b.w}, t, q);
-    const tsr_affine rotation = tsr_affine_from_quat((tsr_quat){q[0], q[1], q[2], q[3]});
-    memcpy(out, tsr_angles_of(&rotation).at, sizeof(double[3]));
+    memcpy(out, point.at, curve->width * sizeof *out);
+}
+
+/* Changing one angle alone is already a steady turn about a fixed axis, and may be many turns. Gives its
+ * degrees, or -1 for any other way from this key to the next. */
+static double plain_turn(const tsr_curve *curve, size_t key) {
+    const double *from = curve->values + key * curve->width, *to = from + curve->width;
+    if (curve->kind != TSR_CURVE_ANGLES || (from[0] != to[0]) + (from[1] != to[1]) + (from[2] != to[2]) > 1)
+        return -1;
+    return fabs(to[0] - from[0]) + fabs(to[1] - from[1]) + fabs(to[2] - from[2]);
+}
+
+/* Where the way from `key` to `other`, which is next to it, leads first. A long turn is no arc, but its
+ * first quarter turn is. */
+static tsr_arc_stop stop_toward(const tsr_curve *curve, size_t key, size_t other) {
+    const double degrees = plain_turn(curve, TSR_MIN(key, other)), part = degrees > 90 ? 90 / degrees : 1;
+    double value[4];
+    tsr_mix(curve->values + key * curve->width, curve->values + other * curve->width, part, curve->width,
+            value);
+    return (tsr_arc_stop){point_of(curve->kind, value), part * fabs(curve->times[other] - curve->times[key])};
+}
+
+static tsr_arc_point smooth_arc(const tsr_curve *curve, size_t key, double t) {
+    const size_t width = curve->width, last = curve->key_count - 1;
+    const bool is_loop = tsr_arc_is_empty(point_of(curve->kind, curve->values),
+                                          point_of(curve->kind, curve->values + last * width));
+    tsr_arc_stop before, after;
+    const bool has_before = key > 0 || is_loop, has_after = key + 1 < last || is_loop;
+    if (has_before) before = key > 0 ? stop_toward(curve, key, key - 1) : stop_toward(curve, last, last - 1);
+    if (has_after) after = key + 1 < last ? stop_toward(curve, key + 1, key + 2) : stop_toward(curve, 0, 1);
+    const double *from = curve->values + key * width;
+    const tsr_arc_stop to = {point_of(curve->kind, from + width), curve->times[key + 1] - curve->times[key]};
+    return tsr_arc_spline(has_before ? &before : NULL, point_of(curve->kind, from), to,
+                          has_after ? &after : NULL, t);
 }
 
 /* glTF 2.0, appendix C.5, arranged so that a flat stretch is exactly flat. */
@@ -88,7 +84,7 @@ static void hermite(const tsr_curve *curve, size_t key, double t, double *out) {
     const size_t width = curve->width;
     const double *from = curve->values + key * width, *leaving = curve->slopes + (2 * key + 1) * width;
     const double *arriving = leaving + width, span = curve->times[key + 1] - curve->times[key];
-    mix(from, from + width, eased(TSR_EASE, t), width, out);
+    tsr_mix(from, from + width, eased(TSR_EASE, t), width, out);
     for (size_t i = 0; i < width; i++)
         out[i] += span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]);
     if (curve->kind == TSR_CURVE_QUATERNION && !tsr_normalize(out, width))
@@ -104,29 +100,22 @@ void tsr_curve_sample(const tsr_curve *curve, double time, double *out) {
         return;
     }
     const double t = eased(way, (time - curve->times[key]) / (curve->times[key + 1] - curve->times[key]));
-    if (way == TSR_CUBIC) {
+    const double degrees = plain_turn(curve, key);
+    const bool is_plain = curve->kind == TSR_CURVE_NUMBERS || degrees == 0 || degrees >= 180;
+    if (way == TSR_HERMITE || (way == TSR_CUBIC && is_plain))
         hermite(curve, key, t, out);
-        return;
-    }
-    switch (curve->kind) {
-    case TSR_CURVE_NUMBERS: mix(from, to, t, width, out); break;
-    case TSR_CURVE_DIRECTION: slerp_directions(from, to, t, out); break;
-    case TSR_CURVE_ANGLES: slerp_angles(from, to, t, out); break;
-    case TSR_CURVE_QUATERNION: slerp_quaternions(from, to, t, out); break;
-    }
+    else if (way == TSR_CUBIC)
+        put_point(curve, smooth_arc(curve, key, t), out);
+    else if (is_plain || degrees > 0)
+        tsr_mix(from, to, t, width, out);
+    else
+        put_point(curve, tsr_slerp(point_of(curve->kind, from), point_of(curve->kind, to), t), out);
 }
 
 static double secant(const tsr_curve *curve, size_t key, size_t component) {
     const double *value = curve->values + key * curve->width + component;
     const double slope = (value[curve->width] - *value) / (curve->times[key + 1] - curve->times[key]);
     return isfinite(slope) ? slope : 0;
-}
-
-/* The bound of three times the gentler secant is from Fritsch and Carlson 1980. */
-static double slope_between(double before, double after) {
-    if (!(before * after > 0)) return 0;
-    const double mean = before / 2 + after / 2, steepest = 3 * TSR_MIN(fabs(before), fabs(after));
-    return TSR_CLAMP(mean, -steepest, steepest);
 }
 
 void tsr_curve_find_slopes(tsr_curve *curve) {
@@ -141,6 +130,7 @@ void tsr_curve_find_slopes(tsr_curve *curve) {
         const size_t after = key < last ? key : is_loop ? 0 : last - 1;
         double *slopes = curve->slopes + 2 * key * width;
         for (size_t i = 0; i < width; i++)
-            slopes[i] = slopes[width + i] = slope_between(secant(curve, before, i), secant(curve, after, i));
+            slopes[i] = slopes[width + i] =
+                tsr_slope_between(secant(curve, before, i), secant(curve, after, i));
     }
 }

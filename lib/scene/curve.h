@@ -2,8 +2,7 @@
 #ifndef TSR_SCENE_CURVE_H
 #define TSR_SCENE_CURVE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "scene/arc.h"
 
 typedef enum tsr_interpolation {
     TSR_STEP,
@@ -11,7 +10,8 @@ typedef enum tsr_interpolation {
     TSR_EASE,
     TSR_EASE_IN,
     TSR_EASE_OUT,
-    TSR_CUBIC,
+    TSR_CUBIC,   /* smooth through the keys, with the slopes of tsr_curve_find_slopes() */
+    TSR_HERMITE, /* with given slopes, and number by number whatever the kind, as glTF has it */
 } tsr_interpolation;
 
 /* All but plain numbers go from key to key along an arc. */
@@ -37,8 +37,5 @@ void tsr_curve_sample(const tsr_curve *curve, double time, double *out);
 
 /* Fills `slopes` so that the curve is smooth, and never overshoots a key. */
 void tsr_curve_find_slopes(tsr_curve *curve);
-
-/* Scales `width` numbers to length 1. False, with nothing changed, if they have no direction. */
-bool tsr_normalize(double *numbers, size_t width);
 
 #endif

@@ -1,4 +1,5 @@
 library_sources += files(
+  'arc.c',
   'bodies.c',
   'curve.c',
   'draws.c',

@@ -233,6 +233,32 @@ static void mistakes_are_located(void **state) {
         "expected \"matrix\" or \"scale\", not both");
 }
 
+static void cubic_rotations_follow_arcs(void **state) {
+    (void)state;
+    /* With two keyframes it is slerp, and so goes the short way. */
+    open_posed(box_with(
+        "{'time': 0, 'rotation': [360, 0, 0], 'interpolation': 'cubic'}, {'time': 1, 'rotation': [90, 90, 0]}"));
+    assert_vector(point_at(2, 3, 0, 0), 2, -1, -2);
+    assert_vector(point_at(1, 1, 1, -1), 1, 1, -1);
+    /* About one axis it is the cubic of the angle, also beside whole turns: 40 degrees times t squared. */
+    open_posed(box_with(
+        "{'time': 0, 'rotation': [0, 0, 0], 'interpolation': 'cubic'}, {'time': 1, 'rotation': [0, 40, 0]},"
+        "{'time': 2, 'rotation': [0, 160, 0]}, {'time': 3, 'rotation': [0, 360, 0]}"));
+    assert_vector(point_at(6, 1, 0, 0), 0, 0, -1);
+    /* Where the axis changes, the velocity does not jump; nor at the joint of a loop. */
+    open_posed(box_with(
+        "{'time': 0, 'rotation': [0, 0, 0], 'interpolation': 'cubic'}, {'time': 1, 'rotation': [10, 50, 0]},"
+        "{'time': 3, 'rotation': [70, 80, 20]}, {'time': 4, 'rotation': [60, 0, 40]}, {'time': 5, 'rotation': [0, 360, 0]}"));
+    static const double JOINTS[][2] = {{4, 4}, {12, 12}, {16, 16}, {20, 0}};
+    for (size_t i = 0; i < TSR_COUNT_OF(JOINTS); i++) {
+        const double step = 1e-3;
+        const tsr_vec3 at = point_at(JOINTS[i][0], 1, 2, 3);
+        const tsr_vec3 arriving = tsr_v3_sub(at, point_at(JOINTS[i][0] - step, 1, 2, 3));
+        const tsr_vec3 leaving = tsr_v3_sub(point_at(JOINTS[i][1] + step, 1, 2, 3), at);
+        assert_true(tsr_v3_length(tsr_v3_sub(arriving, leaving)) < 0.01 * tsr_v3_length(arriving));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_interpolation_follows_its_formula),
@@ -247,6 +273,7 @@ int main(void) {
         cmocka_unit_test(a_moment_holds_every_keyframe),
         cmocka_unit_test(a_new_row_of_a_table_needs_no_other_code),
         cmocka_unit_test(mistakes_are_located),
+        cmocka_unit_test(cubic_rotations_follow_arcs),
     };
     return cmocka_run_group_tests(tests, NULL, close_posed);
 }

@@ -53,8 +53,8 @@ static bool read_interpolation(const gltf_document *document, const cJSON *sampl
     if (!tsr_gltf_text(document, sampler, "interpolation", &name)) return false;
     curve->interpolation = !strcmp(name, "STEP")     ? TSR_STEP
                            : !strcmp(name, "LINEAR") ? TSR_LINEAR
-                                                     : TSR_CUBIC;
-    return curve->interpolation != TSR_CUBIC || !strcmp(name, "CUBICSPLINE") ||
+                                                     : TSR_HERMITE;
+    return curve->interpolation != TSR_HERMITE || !strcmp(name, "CUBICSPLINE") ||
            gltf_invalid(document, tsr_gltf_at(sampler, "interpolation"),
                         "expected STEP, LINEAR or CUBICSPLINE");
 }
@@ -80,7 +80,7 @@ static bool read_values(gltf_document *document, const cJSON *sampler, tsr_chann
     if (!tsr_gltf_accessor(document, sampler, "output", &output)) return false;
     if (!output) return gltf_fail_missing(document, sampler, "output");
     const cJSON *at = tsr_gltf_at(sampler, "output");
-    const bool is_cubic = curve->interpolation == TSR_CUBIC;
+    const bool is_cubic = curve->interpolation == TSR_HERMITE;
     const size_t element_width = channel->path == TSR_PATH_WEIGHTS ? 1 : curve->width;
     const size_t numbers = curve->key_count * curve->width,
                  needed = numbers / element_width * (is_cubic ? 3 : 1);
