@@ -98,6 +98,20 @@ bool reject(argument given, const char *advice) {
     return false;
 }
 
+bool set_flag(void *settings, argument given) {
+    *(bool *)((char *)settings + given.option->field) = true;
+    return true;
+}
+
+bool set_text(void *settings, argument given) {
+    memcpy((char *)settings + given.option->field, (const void *)&given.value, sizeof given.value);
+    return true;
+}
+
+bool set_file(void *settings, argument given) {
+    return strcmp(given.value, "-") == 0 ? reject(given, "expected a file") : set_text(settings, given);
+}
+
 bool take_number(const char **text, int *number) {
     if (!isdigit((unsigned char)**text)) return false;
     char *end;

@@ -6,6 +6,7 @@
 #include "text.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct option option;
 
@@ -22,7 +23,13 @@ struct option {
     bool (*apply)(void *settings, argument given); /* false after printing why the value is wrong */
     const char *short_name;                        /* such as "-o", or NULL */
     const char *scene_path;                        /* for an option that replaces one value of the scene */
+    size_t field;                                  /* for the functions below: the offset in the settings */
 };
+
+/* These apply an option that only fills a field: a bool, a text, or the text of a path other than "-". */
+bool set_flag(void *settings, argument given);
+bool set_text(void *settings, argument given);
+bool set_file(void *settings, argument given);
 
 typedef struct option_group {
     const char *title; /* NULL ends a list */

@@ -1,11 +1,9 @@
 #include "assets.h"
 
-#include <sys/stat.h>
+#include <tessera/paths.h>
 
 static bool add_root(void *settings, argument given) {
-    struct stat status;
-    if (stat(given.value, &status) || !S_ISDIR(status.st_mode))
-        return reject(given, "there is no such folder");
+    if (!tsr_is_folder(given.value)) return reject(given, "there is no such folder");
     tsr_asset_policy *policy = settings;
     const char **roots = lasting_memory(policy->root_count + 1, sizeof *roots);
     for (size_t i = 0; i < policy->root_count; i++)
@@ -15,14 +13,9 @@ static bool add_root(void *settings, argument given) {
     return true;
 }
 
-static bool allow_missing(void *settings, argument given) {
-    (void)given;
-    ((tsr_asset_policy *)settings)->allows_missing = true;
-    return true;
-}
-
 const option asset_options[] = {
-    {"--allow-missing", NULL, "Do without a texture or MTL file that cannot be read", allow_missing},
+    {"--allow-missing", NULL, "Do without a texture or MTL file that cannot be read", set_flag,
+     .field = offsetof(tsr_asset_policy, allows_missing)},
     {"--asset-root", "DIR", "Models may name only files under DIR; repeatable", add_root},
     {0},
 };

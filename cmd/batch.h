@@ -40,7 +40,6 @@ const char *quoted_name(const char *name);
 /* The options that choose viewpoints, and what must follow the last option. */
 bool add_camera(void *work, argument given);
 bool add_sides(void *work, argument given);
-bool add_all_cameras(void *work, argument given);
 void settle_viewpoints(batch *work);
 
 /* What a command does with a batch. `start` and `run` fill in `err` when they fail. */

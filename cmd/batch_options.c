@@ -57,7 +57,8 @@ const option scene_options[] = {
     {"--background", "COLOR", "'#rrggbb', '[r, g, b]' or transparent", edit_value,
      .scene_path = "output.background"},
     {"--camera", "NAME", "The camera to look through; repeat for several", add_camera},
-    {"--all-cameras", NULL, "A picture from each camera", add_all_cameras},
+    {"--all-cameras", NULL, "A picture from each camera", set_flag,
+     .field = offsetof(batch, viewpoints.has_all_cameras)},
     {"--scene", "NAME", "A glTF model's scene, by name or index", edit_name,
      .scene_path = "meshes.model.scene"},
     {"--variant", "NAME", "A glTF model's material variant, by name or index", edit_name,
@@ -94,14 +95,10 @@ static bool set_shard(void *work, argument given) {
                                       shard->count));
 }
 
-static bool set_quiet(void *work, argument given) {
-    (void)given;
-    return ((batch *)work)->is_quiet = true;
-}
-
 const option work_options[] = {
     {"--frames", "FIRST:LAST[:STEP]", "Only these frames, from 0; LAST is included", set_frames},
     {"--shard", "I/N", "Only part I of N of the work; I counts from 0", set_shard},
-    {"--quiet", NULL, "No progress, and no word of what went well", set_quiet, .short_name = "-q"},
+    {"--quiet", NULL, "No progress, and no word of what went well", set_flag, .short_name = "-q",
+     .field = offsetof(batch, is_quiet)},
     {0},
 };

@@ -29,11 +29,6 @@ bool add_sides(void *work, argument given) {
     return given.value[strspn(given.value, ", ")] || reject(given, "expected a side, such as front");
 }
 
-bool add_all_cameras(void *work, argument given) {
-    (void)given;
-    return ((batch *)work)->viewpoints.has_all_cameras = true;
-}
-
 void settle_viewpoints(batch *work) {
     tsr_viewpoints *all = &work->viewpoints;
     if (all->count == 1 && !all->has_all_cameras) all->count = 0;

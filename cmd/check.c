@@ -39,21 +39,6 @@ typedef struct checking {
     size_t counts[VERDICT_COUNT];
 } checking;
 
-static bool set_folder(void *settings, argument given) {
-    ((checking *)settings)->options.folder = given.value;
-    return true;
-}
-
-static bool set_update(void *settings, argument given) {
-    (void)given;
-    return ((checking *)settings)->options.update = true;
-}
-
-static bool set_prune(void *settings, argument given) {
-    (void)given;
-    return ((checking *)settings)->prune = true;
-}
-
 static bool add_filter(void *settings, argument given) {
     operand_list *filters = &((checking *)settings)->filters;
     filters->items[filters->count++] = given.value;
@@ -66,30 +51,18 @@ static bool add_name(void *settings, argument given) {
     return true;
 }
 
-static bool set_report(void *settings, argument given) {
-    ((checking *)settings)->report_folder = given.value;
-    return true;
-}
-
-static bool set_junit(void *settings, argument given) {
-    ((checking *)settings)->junit_path = given.value;
-    return strcmp(given.value, "-") != 0 || reject(given, "expected a file");
-}
-
-static bool set_json(void *settings, argument given) {
-    (void)given;
-    return ((checking *)settings)->prints_json = true;
-}
-
 static const option options[] = {
-    {"--golden", "DIR", "Where the goldens are; default: golden/", set_folder},
-    {"--update", NULL, "Accept: change the goldens so that every test passes", set_update},
-    {"--prune", NULL, "Remove the goldens that no scene uses", set_prune},
+    {"--golden", "DIR", "Where the goldens are; default: golden/", set_text,
+     .field = offsetof(checking, options.folder)},
+    {"--update", NULL, "Accept: change the goldens so that every test passes", set_flag,
+     .field = offsetof(checking, options.update)},
+    {"--prune", NULL, "Remove the goldens that no scene uses", set_flag, .field = offsetof(checking, prune)},
     {"--filter", "PATTERN", "Only tests whose name contains or matches this", add_filter},
     {"--only", "NAME", "Only the test of exactly this name", add_name},
-    {"--report", "DIR", "Write a web page that shows what changed", set_report},
-    {"--junit", "FILE", "Write the results as JUnit XML", set_junit},
-    {"--json", NULL, "Print the results as JSON", set_json},
+    {"--report", "DIR", "Write a web page that shows what changed", set_text,
+     .field = offsetof(checking, report_folder)},
+    {"--junit", "FILE", "Write the results as JUnit XML", set_file, .field = offsetof(checking, junit_path)},
+    {"--json", NULL, "Print the results as JSON", set_flag, .field = offsetof(checking, prints_json)},
     {0},
 };
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <tessera/paths.h>
 
 typedef struct diffing {
     tsr_compare_options compare;
@@ -28,32 +29,13 @@ static bool add_metric(void *settings, argument given) {
     return true;
 }
 
-static bool set_output(void *settings, argument given) {
-    ((diffing *)settings)->output = given.value;
-    return true;
-}
-
-static bool set_json(void *settings, argument given) {
-    (void)given;
-    ((diffing *)settings)->as_json = true;
-    return true;
-}
-
 static const option options[] = {
-    {"--output", "OUT", "The diff image; for folders, a folder of them", set_output, "-o"},
+    {"--output", "OUT", "The diff image; for folders, a folder of them", set_text, "-o",
+     .field = offsetof(diffing, output)},
     {"--metric", "NAME", "Also measure ssim or flip; may be repeated", add_metric},
-    {"--json", NULL, "Print the result as JSON", set_json},
+    {"--json", NULL, "Print the result as JSON", set_flag, .field = offsetof(diffing, as_json)},
     {0},
 };
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static bool is_standard_output(const char *path) {
-    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
-}
 
 static exit_status give_up(const char *message) {
     print_error("%s", message);
@@ -61,10 +43,10 @@ static exit_status give_up(const char *message) {
 }
 
 static exit_status diff_files(const diffing *self, const char *const paths[2]) {
-    if (self->output && (is_folder(self->output) || self->output[strlen(self->output) - 1] == '/'))
+    if (self->output && (tsr_is_folder(self->output) || self->output[strlen(self->output) - 1] == '/'))
         return give_up(lasting_text("-o %s: two images give one diff image; name a file, such as diff.png",
                                     self->output));
-    const bool is_piped = is_standard_output(self->output);
+    const bool is_piped = self->output && tsr_is_standard_output(self->output);
     if (is_piped && self->as_json) return give_up("--json and the diff image cannot share standard output");
     tsr_comparison result;
     tsr_error err;
@@ -78,7 +60,7 @@ static exit_status diff_files(const diffing *self, const char *const paths[2]) {
 
 static bool names_one_image(const char *path) {
     const char *dot = strrchr(path, '.');
-    return is_standard_output(path) || (dot && strcmp(dot, ".png") == 0 && !is_folder(path));
+    return tsr_is_standard_output(path) || (dot && strcmp(dot, ".png") == 0 && !tsr_is_folder(path));
 }
 
 static exit_status diff_folders(const diffing *self, const char *const folders[2]) {

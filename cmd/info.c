@@ -7,14 +7,9 @@ typedef struct describing {
     size_t printed;
 } describing;
 
-static bool use_json(void *settings, argument given) {
-    (void)given;
-    ((describing *)settings)->as_json = true;
-    return true;
-}
-
 static const option options[] = {
-    {"--json", NULL, "Print everything, as one line of JSON for each input", use_json},
+    {"--json", NULL, "Print everything, as one line of JSON for each input", set_flag,
+     .field = offsetof(describing, as_json)},
     {0},
 };
 

@@ -1,6 +1,5 @@
 #include "batch.h"
 
-#include <string.h>
 #include <unistd.h>
 
 typedef struct rendering {
@@ -15,7 +14,7 @@ typedef struct rendering {
 } rendering;
 
 static bool set_output(void *settings, argument given) {
-    if (strcmp(given.value, "-") == 0 && isatty(STDOUT_FILENO))
+    if (tsr_is_standard_output(given.value) && isatty(STDOUT_FILENO))
         return reject(given, "standard output is a terminal; send it to a file or a program");
     ((rendering *)settings)->output = given.value;
     return true;
@@ -29,33 +28,19 @@ static bool set_format(void *settings, argument given) {
     return choose(given, format_name, TSR_FORMAT_COUNT, &((rendering *)settings)->format);
 }
 
-static bool set_resume(void *settings, argument given) {
-    (void)given;
-    return ((rendering *)settings)->resumes = true;
-}
-
-static bool set_dependency_path(void *settings, argument given) {
-    ((rendering *)settings)->dependency_path = given.value;
-    return strcmp(given.value, "-") != 0 || reject(given, "expected a file");
-}
-
-static bool set_json(void *settings, argument given) {
-    (void)given;
-    return ((rendering *)settings)->prints_json = true;
-}
-
 static const option options[] = {
     {"--output", "OUT", "A file, folder/, pattern or -; default: out/", set_output, .short_name = "-o"},
     {"--format", "NAME", "png, apng, gif, sheet, y4m, raw, hdr; depth, pfm, normals, ids", set_format},
-    {"--resume", NULL, "Skip files already made from the same inputs", set_resume},
-    {"--depfile", "FILE", "Write each picture's sources as rules for Make", set_dependency_path},
-    {"--json", NULL, "Print the results as JSON", set_json},
+    {"--resume", NULL, "Skip files already made from the same inputs", set_flag,
+     .field = offsetof(rendering, resumes)},
+    {"--depfile", "FILE", "Write each picture's sources as rules for Make", set_file,
+     .field = offsetof(rendering, dependency_path)},
+    {"--json", NULL, "Print the results as JSON", set_flag, .field = offsetof(rendering, prints_json)},
     {0},
 };
 
 static bool check_stream(const rendering *self, tsr_error *err) {
-    const bool shares_output =
-        self->prints_json && (!strcmp(self->output, "-") || !strcmp(self->output, "/dev/stdout"));
+    const bool shares_output = self->prints_json && tsr_is_standard_output(self->output);
     const char *misfit = self->resumes           ? "--resume"
                          : self->dependency_path ? "--depfile"
                          : shares_output         ? "--json"

@@ -47,12 +47,6 @@ static bool set_max_flip(void *tolerance, argument given) {
                      &((tsr_tolerance *)tolerance)->max_flip);
 }
 
-static bool ignore_antialiasing(void *tolerance, argument given) {
-    (void)given;
-    ((tsr_tolerance *)tolerance)->ignore_antialiasing = true;
-    return true;
-}
-
 static bool take_field(const char **text, char end, int *number) {
     *text += strspn(*text, " ");
     return take_number(text, number) && *(*text)++ == end;
@@ -103,7 +97,8 @@ const option tolerance_options[] = {
     {"--min-psnr", "DECIBELS", "The least PSNR that passes", set_min_psnr},
     {"--min-ssim", "INDEX", "The least SSIM that passes, from 0 to 1", set_min_ssim},
     {"--max-flip", "MEAN", "The largest mean FLIP that passes, from 0 to 1", set_max_flip},
-    {"--ignore-antialiasing", NULL, "Ignore pixels on smoothed edges", ignore_antialiasing},
+    {"--ignore-antialiasing", NULL, "Ignore pixels on smoothed edges", set_flag,
+     .field = offsetof(tsr_tolerance, ignore_antialiasing)},
     {"--ignore-rect", "X,Y,W,H", "Ignore a rectangle; may be repeated", ignore_region},
     {"--ignore-mask", "IMAGE", "Ignore the pixels where this image is white", set_mask},
     {0},

@@ -55,6 +55,15 @@ bool tsr_file_read(const char *path, tsr_arena *arena, tsr_bytes *contents, tsr_
     return ok;
 }
 
+bool tsr_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool tsr_is_standard_output(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 char *tsr_path_join(tsr_arena *arena, const char *folder, const char *name) {
     if (name[0] == '/' || !folder[0]) return tsr_arena_text(arena, name);
     return tsr_arena_format(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <stdint.h>
+#include <tessera/paths.h>
 
 /* A view of bytes that something else owns. */
 typedef struct tsr_bytes {

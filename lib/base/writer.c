@@ -127,12 +127,8 @@ static bool open_file(tsr_writer *writer, const char *path) {
     return true;
 }
 
-static bool is_standard_output(const char *path) {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
 static bool open_stream(tsr_writer *writer, const char *path) {
-    if (is_standard_output(path)) {
+    if (tsr_is_standard_output(path)) {
         writer->name = "standard output";
         writer->file = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     } else {
@@ -168,7 +164,7 @@ static bool fail_to_write(const tsr_writer *writer, tsr_error *err) {
 
 bool tsr_is_stream(const char *path) {
     struct stat status;
-    return is_standard_output(path) ||
+    return tsr_is_standard_output(path) ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define DIGITS "0123456789"
 
@@ -72,9 +71,7 @@ bool tsr_layout_folder(tsr_layout *layout, const char *folder, const char *exten
 
 bool tsr_layout_parse(tsr_layout *layout, const char *where, const char *extension, bool file_per_frame,
                       tsr_error *err) {
-    struct stat status;
-    if (stat(where, &status) == 0 && S_ISDIR(status.st_mode))
-        return tsr_layout_folder(layout, where, extension, file_per_frame, err);
+    if (tsr_is_folder(where)) return tsr_layout_folder(layout, where, extension, file_per_frame, err);
     if (!tsr_path_name(where)[0]) return set_folder_pattern(layout, where, extension, file_per_frame, err);
     const char *pattern = tsr_arena_text(&layout->arena, where);
     return set_patterns(layout, pattern, pattern, err);

@@ -9,6 +9,7 @@ library_sources += files(
   'floor_shade.c',
   'inputs.c',
   'isa.c',
+  'job.c',
   'layout.c',
   'occlusion.c',
   'owners.c',

@@ -13,6 +13,7 @@
 #include <tessera/image.h>
 #include <tessera/inputs.h>
 #include <tessera/job.h>
+#include <tessera/paths.h>
 #include <tessera/render.h>
 #include <tessera/report.h>
 #include <tessera/revision.h>
