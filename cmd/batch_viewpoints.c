@@ -31,7 +31,7 @@ bool add_sides(void *work, argument given) {
 
 void settle_viewpoints(batch *work) {
     tsr_viewpoints *all = &work->viewpoints;
-    if (all->count == 1 && !all->has_all_cameras) all->count = 0;
+    if (all->count == 1 && !all->has_all_cameras) *all = (tsr_viewpoints){.only_name = all->items[0].name};
     if (!all->count) return;
     work->edit_count--;
     for (size_t i = work->viewpoint_edit; i < work->edit_count; i++)

@@ -140,6 +140,9 @@ bool tsr_inputs_plan(tsr_inputs *inputs, const tsr_load_options *load, const tsr
     storage *found = inputs->storage;
     const bool has_viewpoints = viewpoints->count || viewpoints->has_all_cameras;
     inputs->load = *load;
+    inputs->usual_view =
+        tsr_view_as_file_name(&found->arena, viewpoints->only_name ? viewpoints->only_name : "default");
+    if (!inputs->usual_view) return tsr_fail_memory(err);
     if (!inputs->count || (inputs->count == 1 && !has_viewpoints)) return true;
     const bool ok = outline_all(found, load) && (!has_viewpoints || multiply(found, load, viewpoints));
     inputs->items = found->list.items;

@@ -79,7 +79,7 @@ bool tsr_layout_parse(tsr_layout *layout, const char *where, const char *extensi
 
 static bool expand(const tsr_layout *layout, const char *pattern, const tsr_input *input, int frame,
                    char path[PATH_MAX], tsr_error *err) {
-    const char *name = input->name, *view = input->view ? input->view : "default";
+    const char *name = input->name, *view = input->view ? input->view : layout->usual_view;
     const int name_length = layout->has_view ? tsr_name_length_without_view(input) : (int)strlen(name);
     size_t length = 0;
     path[0] = 0;
@@ -171,6 +171,7 @@ static bool check_long_sequence(const tsr_layout *layout, const tsr_input *input
 }
 
 bool tsr_layout_admit_inputs(tsr_layout *layout, const tsr_inputs *inputs, tsr_error *err) {
+    layout->usual_view = inputs->usual_view;
     for (size_t i = 0; i < inputs->count; i++)
         if (!inputs->items[i].problem && !admit_name(layout, inputs, i, err)) return false;
     for (const tsr_input *input = inputs->items; input < inputs->items + inputs->count; input++)

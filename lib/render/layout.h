@@ -14,8 +14,9 @@ typedef struct tsr_layout {
     tsr_arena arena;
     const char *still, *sequence;       /* patterns, for scenes of one frame and of several */
     bool has_name, has_view, has_frame; /* whether `sequence` has each placeholder */
-    tsr_names names;                    /* of the admitted inputs, with their indices */
-    tsr_sources *sources;               /* the files that jobs are made from */
+    const char *usual_view;
+    tsr_names names;      /* of the admitted inputs, with their indices */
+    tsr_sources *sources; /* the files that jobs are made from */
 } tsr_layout;
 
 /* NAME.EXTENSION in `folder`, and for a sequence NAME/0000.EXTENSION onward if `file_per_frame`. */

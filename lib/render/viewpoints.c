@@ -13,8 +13,7 @@ typedef struct multiplying {
     tsr_names cameras; /* those added */
 } multiplying;
 
-/* A name from a file must not lead to another folder. */
-static const char *as_file_name(tsr_arena *arena, const char *name) {
+const char *tsr_view_as_file_name(tsr_arena *arena, const char *name) {
     char *safe = tsr_arena_text(arena, name[0] ? name : "_");
     for (char *c = safe; c && *c; c++)
         if (*c == '/' || (unsigned char)*c < ' ' || (*c == '.' && c == safe)) *c = '_';
@@ -23,7 +22,7 @@ static const char *as_file_name(tsr_arena *arena, const char *name) {
 
 static bool add_view(multiplying *self, const char *name, tsr_edit edit) {
     tsr_input copy = *self->input;
-    copy.view = as_file_name(self->arena, name);
+    copy.view = tsr_view_as_file_name(self->arena, name);
     copy.name = copy.view ? tsr_arena_format(self->arena, "%s-%s", copy.name, copy.view) : NULL;
     copy.view_edit = edit;
     return copy.name && TSR_LIST_PUSH(self->list, copy);
@@ -85,7 +84,7 @@ bool tsr_enter_camera_views(tsr_names *names, const tsr_job *job) {
     if (!plain || !tsr_names_enter(names, plain)) return false;
     const tsr_graph *graph = &job->scene->graph;
     for (size_t i = 0; i < graph->cameras.count; i++) {
-        const char *view = as_file_name(arena, graph->cameras.items[i].name);
+        const char *view = tsr_view_as_file_name(arena, graph->cameras.items[i].name);
         const char *name = view ? tsr_arena_format(arena, "%s-%s", plain, view) : NULL;
         if (!name || !tsr_names_enter(names, name)) return false;
     }

@@ -13,6 +13,9 @@ typedef TSR_LIST(tsr_input) tsr_input_list;
 bool tsr_add_viewpoints(tsr_input_list *list, const tsr_input *input, const tsr_viewpoints *viewpoints,
                         const tsr_load_options *load, tsr_arena *arena);
 
+/* A name from a file must not lead to another folder. NULL when memory runs out. */
+const char *tsr_view_as_file_name(tsr_arena *arena, const char *name);
+
 /* How much of the input's name comes before the "-" and its view, if it has one. */
 int tsr_name_length_without_view(const tsr_input *input);
 

@@ -134,6 +134,14 @@ static void frames_left_from_a_longer_sequence_get_a_warning(void **state) {
                     "warning: spin.json: the sequence ends before out/spin/0008.png");
 }
 
+static void lone_viewpoint_names_its_file_too(void **state) {
+    (void)state;
+    run(0,
+        "for choice in '--view top' '--camera main' ''; do tessera render still.json $choice -o 'v/{name}.{view}.png'; done;"
+        "tessera render still.json --view top -o v/");
+    assert_files("v", "still.default.png still.main.png still.png still.top.png ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(small_inputs_are_told_in_order_and_drawn_as_alone),
@@ -145,6 +153,7 @@ int main(void) {
         shell_test(blank_frame_is_explained),
         shell_test(input_that_does_not_fit_a_stream_fails_alone),
         shell_test(frames_left_from_a_longer_sequence_get_a_warning),
+        shell_test(lone_viewpoint_names_its_file_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

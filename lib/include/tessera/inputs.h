@@ -35,7 +35,8 @@ typedef struct tsr_input {
 typedef struct tsr_inputs {
     const tsr_input *items;
     size_t count;
-    tsr_load_options load; /* as planned */
+    tsr_load_options load;  /* as planned */
+    const char *usual_view; /* what {view} stands for in an input without one */
     struct tsr_inputs_storage *storage;
 } tsr_inputs;
 
@@ -54,7 +55,8 @@ typedef struct tsr_viewpoint {
 typedef struct tsr_viewpoints {
     const tsr_viewpoint *items;
     size_t count;
-    bool has_all_cameras; /* of a scene file's `cameras`, or of a bare model, before `items` */
+    bool has_all_cameras;  /* of a scene file's `cameras`, or of a bare model, before `items` */
+    const char *only_name; /* of the one that the edits choose, if there are no others; or NULL */
 } tsr_viewpoints;
 
 /* Makes the inputs a batch, which a destination or goldens can take: it repeats each for every viewpoint,
