@@ -44,7 +44,7 @@ static void gif_keeps_a_few_colors_exactly(void **state) {
         " for out in gif/ png/; do tessera render spin.json --msaa 1 $more --format ${out%/} -o $out; done;"
         " set -- png/spin/*; first=$(basename $1 .png); mkdir gif/spin;" DECODE
         "gif/spin.gif -vsync passthrough -start_number $first gif/spin/%04d.png;"
-        " tessera diff gif png; rm -r gif png; done");
+        " tessera diff gif/spin png/spin; rm -r gif png; done");
 }
 
 static void gif_is_near_a_shaded_scene(void **state) {
