@@ -14,7 +14,7 @@ typedef struct tsr_folder_diff_storage {
 
 /* To pass over these would call two folders of different renders the same. */
 static bool is_undecoded_name(const char *name) {
-    return tsr_path_has_any_extension(name, (const char *[]){"gif", "y4m", "raw", "pfm", NULL});
+    return tsr_path_has_any_extension(name, (const char *[]){"gif", "y4m", "raw", "pfm", "hdr", NULL});
 }
 
 static bool is_image_name(const char *name) {
