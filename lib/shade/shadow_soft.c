@@ -40,7 +40,8 @@ TSR_INLINE vi level_above(vf texels) {
 
 TSR_INLINE grid grid_at(const tsr_shadow_levels *levels, vi level, const receiver *r) {
     const vf per_texel = (vf)((127 - level) << 23), side = vf_from_int(vi_look_up(levels->sides, level));
-    const float out = TSR_SHADOW_BORDER / 2.0f;
+    /* A blur from this far out finds no caster, and its last cell is the last of the border. */
+    const float out = TSR_SHADOW_BORDER - FILTER_CELLS + 1;
     return (grid){vi_look_up(levels->origins, level),
                   vi_look_up(levels->strides, level),
                   side,
