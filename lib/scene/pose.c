@@ -6,7 +6,7 @@
 /* In the camera's space, from the upper left, where the studio has its largest soft box. */
 static const tsr_vec3 KEY_DIRECTION = {{0.55, -0.68, -0.6}};
 static const float KEY_INTENSITY = 0.48f;
-enum { KEY_SHADOW_SIZE = 512 };
+enum { KEY_SHADOW_SIZE = 512, KEY_DEGREES = 22 };
 
 tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame) {
     const bool circles = tsr_camera_circles(animation);
@@ -94,7 +94,11 @@ static bool place_lights(tsr_pose *pose, const tsr_scene *scene, double frame, t
     key.type = TSR_LIGHT_DIRECTIONAL;
     key.intensity = KEY_INTENSITY * scene->environment.intensity;
     key.direction = KEY_DIRECTION;
-    if (scene->output.has_studio_shadow) key.shadow_size = KEY_SHADOW_SIZE;
+    if (scene->output.has_studio_shadow) {
+        key.shadow_size = KEY_SHADOW_SIZE;
+        key.angular_size = KEY_DEGREES;
+        key.cascades = 1;
+    }
     return add_light(pose, key, &pose->environment_axes) || tsr_fail_memory(err);
 }
 
