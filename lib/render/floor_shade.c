@@ -176,11 +176,21 @@ bool tsr_update_floor_shade(tsr_floor_picture **kept, const tsr_floor_request *r
     return true;
 }
 
+/* Only where all shade is known to be many pixels wide. */
+static int choose_step(const tsr_scene *scene, const tsr_view *view) {
+    bool is_soft = scene->ground.fades_at_edges;
+    for (size_t i = 0; i < scene->graph.lights.count; i++)
+        is_soft &= !scene->graph.lights.items[i].shadow_size;
+    const int side = TSR_MIN(view->width, view->height);
+    return !is_soft || side < 500 ? 1 : side < 1000 ? 2 : 4;
+}
+
 bool tsr_update_ground(tsr_renderer *renderer, const tsr_view *view, tsr_error *err) {
     const tsr_scene *scene = renderer->scene;
     if (!scene->ground.is_on) return true;
     tsr_view_ground *ground = &renderer->lights.ground;
     ground->opacity = scene->ground.opacity;
+    ground->step = choose_step(scene, view);
     ground->fades_at_edges = scene->ground.fades_at_edges;
     /* The studio moves with the camera and is nearly even, so it is taken as even and drawn once. */
     const tsr_floor_request request = {scene->ground.box, .follows_environment = scene->environment.name};

@@ -6,7 +6,7 @@
 /* In the camera's space, from the upper left, where the studio has its largest soft box. */
 static const tsr_vec3 KEY_DIRECTION = {{0.55, -0.68, -0.6}};
 static const float KEY_INTENSITY = 0.48f;
-enum { KEY_SHADOW_SIZE = 512, KEY_DEGREES = 22 };
+enum { KEY_SHADOW_SIZE = 384, KEY_DEGREES = 22 };
 
 tsr_affine tsr_camera_orbit(const tsr_animation *animation, double frame) {
     const bool circles = tsr_camera_circles(animation);

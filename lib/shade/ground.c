@@ -6,6 +6,9 @@
 /* Shares of the picture's shorter side: over which all shade fades, and over which faint shade does. */
 static const float RIM = 0.07f, BORDER = 0.4f;
 
+/* The shade is worked out at the nodes of a grid over the tile, row by row, and mixed between them. */
+enum { MOST_NODES = (TSR_TILE_SIZE + 1) * (TSR_TILE_SIZE + 1), MOST_NODE_VECTORS = MOST_NODES / LANES + 1 };
+
 TSR_INLINE vf brightness(vf3 light) {
     return 0.2126f * light.x + 0.7152f * light.y + 0.0722f * light.z;
 }
@@ -15,18 +18,10 @@ TSR_INLINE vf edge_fade(vf place, int size, float per_pixel) {
     return t * t * (3 - 2 * t);
 }
 
-TSR_INLINE void find_pixels(const tsr_tile *tile, int stamp, vf *column, vf *row) {
-    *column = vf_from_int(lane_x() + (stamp_x(stamp) + tile->rect.x)) + 0.5f;
-    *row = vf_from_int(lane_y() + (stamp_y(stamp) + tile->rect.y)) + 0.5f;
-}
-
 /* Faint shade reaches far, and would show the picture's outline on a page. It goes first, so that the shadow
  * itself can come close to an edge. */
-static vf fade_toward_edges(const tsr_tile *tile, int stamp, vf alpha) {
-    const tsr_view *view = &tile->job->view;
+static vf fade_toward_edges(const tsr_view *view, vf x, vf y, vf alpha) {
     const float side = (float)TSR_MIN(view->width, view->height);
-    vf x, y;
-    find_pixels(tile, stamp, &x, &y);
     const vf rim = edge_fade(x, view->width, 1 / (RIM * side)) * edge_fade(y, view->height, 1 / (RIM * side)),
              inside = edge_fade(x, view->width, 1 / (BORDER * side)) *
                       edge_fade(y, view->height, 1 / (BORDER * side));
@@ -34,11 +29,8 @@ static vf fade_toward_edges(const tsr_tile *tile, int stamp, vf alpha) {
     return rim * alpha * square * (1 + faint * faint) / (square + faint * faint);
 }
 
-/* Gives how much of the floor each pixel keeps; 0 where its ray misses. */
-static vf meet_floor(const tsr_tile *tile, const tsr_view_ground *ground, int stamp, vf3 *point) {
-    const tsr_view *view = &tile->job->view;
-    vf column, row;
-    find_pixels(tile, stamp, &column, &row);
+/* False where the ray through this place in the picture misses. */
+static vi meet_floor(const tsr_view *view, const tsr_view_ground *ground, vf column, vf row, vf3 *point) {
     const vf x = (column - (float)view->center[0]) * (float)(1 / view->zoom[0]),
              y = ((float)view->center[1] - row) * (float)(1 / view->zoom[1]);
     const float *up = ground->shade.from_view[2];
@@ -54,7 +46,7 @@ static vf meet_floor(const tsr_tile *tile, const tsr_view_ground *ground, int st
                     (vf_abs(u - 0.5f) < 0.5f) & (vf_abs(v - 0.5f) < 0.5f);
     *point =
         (vf3){vf_where(hits, point->x), vf_where(hits, point->y), vf_select(hits, point->z, vf_splat(-1))};
-    return vf_where(hits, vf_splat(ground->opacity));
+    return hits;
 }
 
 void tsr_look_up_floor(const tsr_batch *batch, const tsr_floor_shade *shade, vrgba *texels) {
@@ -89,8 +81,7 @@ static void shine(tsr_batch *batch, tsr_view_light light) {
 }
 
 /* A light with no shadow of its own is lost as the sky's is, so that the subject still touches the floor. */
-static void shade_stamps(tsr_batch *batch, const tsr_view_lights *lights, const int *stamps, const vf *kept,
-                         tsr_tile_colors *colors) {
+static void find_lost_light(tsr_batch *batch, const tsr_view_lights *lights, vf *shares) {
     const size_t count = batch->vector_count;
     lay_floor(batch, &lights->ground);
     vrgba texels[BATCH_VECTORS];
@@ -115,33 +106,69 @@ static void shade_stamps(tsr_batch *batch, const tsr_view_lights *lights, const 
                 arriving * (light->shadow.map ? 1 - batch->fragments[i].visibility[0] : texels[i].channel[0]);
         }
     }
+    for (size_t i = 0; i < count; i++)
+        shares[i] = vf_clamp(lost[i] / all[i], 0, 1) * texels[i].channel[1];
+}
+
+/* Fills up to a batch of vectors, from this node on. Returns whether any has shade. */
+static bool shade_nodes(tsr_shader *shader, int across, int first, int end, vf *alphas) {
+    tsr_batch *batch = &shader->batch;
+    const tsr_tile *tile = batch->tile;
+    const tsr_view_ground *ground = &shader->lights->ground;
+    const size_t count = batch->vector_count =
+        (size_t)TSR_MIN((end - first + LANES - 1) / LANES, BATCH_VECTORS);
+    vf columns[BATCH_VECTORS], rows[BATCH_VECTORS], shares[BATCH_VECTORS];
+    vi hits[BATCH_VECTORS], any = {0};
     for (size_t i = 0; i < count; i++) {
-        vf alpha = vf_clamp(lost[i] / all[i], 0, 1) * texels[i].channel[1];
-        if (lights->ground.fades_at_edges) alpha = fade_toward_edges(batch->tile, stamps[i], alpha);
-        alpha *= kept[i];
-        const int stored = open_behind(batch->tile, colors, stamps[i]);
-        for (int s = 0; s < stored; s++) {
-            vf *cover = &colors->samples[s][stamps[i]].channel[3];
-            *cover += alpha * (1 - *cover);
-        }
+        const vf node = vf_from_int(vi_lane_numbers() + (first + (int)i * LANES)),
+                 down = vf_floor((node + 0.5f) / (float)across);
+        columns[i] = (node - down * (float)across) * (float)ground->step + ((float)tile->rect.x + 0.5f);
+        rows[i] = down * (float)ground->step + ((float)tile->rect.y + 0.5f);
+        hits[i] = meet_floor(&tile->job->view, ground, columns[i], rows[i], &batch->fragments[i].position);
+        any |= hits[i];
+        alphas[i] = vf_splat(0);
     }
+    if (!vi_any(any)) return false;
+    find_lost_light(batch, shader->lights, shares);
+    for (size_t i = 0; i < count; i++) {
+        const vf alpha = ground->fades_at_edges
+                             ? fade_toward_edges(&tile->job->view, columns[i], rows[i], shares[i])
+                             : shares[i];
+        alphas[i] = vf_where(hits[i], alpha * ground->opacity);
+    }
+    return true;
+}
+
+TSR_INLINE vf mix_nodes(const vf *nodes, int across, int step, int stamp) {
+    const int shift = __builtin_ctz((unsigned)step);
+    const vi x = lane_x() + stamp_x(stamp), y = lane_y() + stamp_y(stamp);
+    _Alignas(vi) int32_t index[LANES];
+    vi_store(index, (y >> shift) * across + (x >> shift));
+    vi above[2], below[2];
+    vi_load_pairs(nodes, index, sizeof(float), above);
+    vi_load_pairs((const float *)nodes + across, index, sizeof(float), below);
+    const vf right = vf_from_int(x & (step - 1)) * (1 / (float)step),
+             down = vf_from_int(y & (step - 1)) * (1 / (float)step);
+    return vf_mix(vf_mix((vf)above[0], (vf)above[1], right), vf_mix((vf)below[0], (vf)below[1], right), down);
 }
 
 void tsr_shade_ground(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors) {
-    tsr_batch *batch = &shader->batch;
-    int stamps[BATCH_VECTORS];
-    vf kept[BATCH_VECTORS];
-    batch->vector_count = 0;
+    bool is_hidden = true, has_shade = false;
+    FOR_EACH_STAMP (x, y, tile->rect)
+        is_hidden = is_hidden && is_covered(tile, colors, stamp_at(x, y));
+    if (is_hidden) return;
+    const int step = shader->lights->ground.step, across = TSR_TILE_SIZE / step + 1, end = across * across;
+    vf nodes[MOST_NODE_VECTORS];
+    for (int first = 0; first < end; first += BATCH_SIZE)
+        has_shade |= shade_nodes(shader, across, first, end, nodes + first / LANES);
+    if (!has_shade) return;
     FOR_EACH_STAMP (x, y, tile->rect) {
-        const size_t next = batch->vector_count;
-        stamps[next] = stamp_at(x, y);
-        if (is_covered(tile, colors, stamps[next])) continue;
-        kept[next] =
-            meet_floor(tile, &shader->lights->ground, stamps[next], &batch->fragments[next].position);
-        batch->vector_count += vi_any(kept[next] > 0);
-        if (batch->vector_count < BATCH_VECTORS) continue;
-        shade_stamps(batch, shader->lights, stamps, kept, colors);
-        batch->vector_count = 0;
+        const int stamp = stamp_at(x, y);
+        const vf alpha = mix_nodes(nodes, across, step, stamp);
+        if (!vi_any(alpha > 0)) continue;
+        for (int s = 0, stored = open_behind(tile, colors, stamp); s < stored; s++) {
+            vf *cover = &colors->samples[s][stamp].channel[3];
+            *cover += alpha * (1 - *cover);
+        }
     }
-    if (batch->vector_count) shade_stamps(batch, shader->lights, stamps, kept, colors);
 }

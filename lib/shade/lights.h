@@ -45,6 +45,7 @@ typedef struct tsr_view_environment {
 typedef struct tsr_view_ground {
     tsr_floor_shade shade;
     float opacity;
+    int step;            /* pixels between the points that are shaded: 1, 2 or 4 */
     bool fades_at_edges; /* of the picture */
 } tsr_view_ground;
 

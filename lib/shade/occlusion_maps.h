@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TSR_MOST_OCCLUSION_AXES = 48, TSR_TOP_HEIGHT = 0x7fff };
+enum { TSR_MOST_OCCLUSION_AXES = 40, TSR_TOP_HEIGHT = 0x7fff };
 
 /* A map holds heights toward its own end of the axis, from 1 to TSR_TOP_HEIGHT, or 0 for nothing. A word has
  * its texel's in the high half and that of the texel below in the low half, so one load gives 2 x 2. */

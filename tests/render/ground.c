@@ -105,6 +105,23 @@ static void an_automatic_frame_never_cuts_the_shadow(void **state) {
     }
 }
 
+static void a_large_picture_has_the_shade_of_a_small_one(void **state) {
+    (void)state;
+    frame pictures[2];
+    for (int large = 0; large < 2; large++)
+        pictures[large] =
+            render("'output': {'width': 250, 'height': 250, 'supersample': %d, 'background': 'transparent'},"
+                   "'ground': true, 'lights': {" SKY "}, " BALL,
+                   large ? 4 : 1);
+    int compared = 0;
+    for (size_t i = 0; i < pictures[0].pixel_count; i++) {
+        if (pictures[0].pixels[i][0] || pictures[1].pixels[i][0]) continue;
+        assert_near(pictures[1].pixels[i][3], pictures[0].pixels[i][3], 3);
+        compared += pictures[0].pixels[i][3] > 32;
+    }
+    assert_true(compared > 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(alpha_is_the_share_of_the_sky_that_is_hidden),
@@ -115,6 +132,7 @@ int main(void) {
         cmocka_unit_test(it_is_unseen_from_below_and_is_no_surface),
         cmocka_unit_test(it_lies_at_the_lowest_vertex_of_all_frames),
         cmocka_unit_test(an_automatic_frame_never_cuts_the_shadow),
+        cmocka_unit_test(a_large_picture_has_the_shade_of_a_small_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
