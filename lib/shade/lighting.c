@@ -231,6 +231,20 @@ static bool is_out_of_range(const tsr_view_light *light, const batch_bounds *bou
     return (squares[0] + squares[1] + squares[2]) * light->inverse_range_squared >= 1;
 }
 
+/* Takes the box as the sphere around it, with room for rounding. */
+static bool is_out_of_cone(const tsr_view_light *light, const batch_bounds *bounds) {
+    if (light->type != TSR_LIGHT_SPOT || light->per_area > 0) return false;
+    const quad position = {light->position[0], light->position[1], light->position[2], 0};
+    const quad to_light = position - 0.5f * (bounds->low + bounds->high),
+               half = 0.5f * (bounds->high - bounds->low);
+    const quad dots = quad_dots(
+        (quad[]){to_light, half, position, to_light},
+        (quad[]){to_light, half, position, {light->toward[0], light->toward[1], light->toward[2], 0}});
+    const quad lengths = quad_sqrt(dots * (quad){1, 1, 1, 0});
+    const float radius = lengths[1] + 1e-5f * (lengths[0] + lengths[1] + lengths[2]);
+    return dots[3] + radius < -light->cone_offset * (lengths[0] - radius);
+}
+
 static highlight highlight_of(const tsr_material *phong) {
     const float shininess = phong->shininess;
     return (highlight){shininess,
@@ -320,10 +334,11 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
         tsr_surround_finish(batch, lights);
     else if (lights->environment.panorama)
         tsr_add_environment(batch, lights);
-    const batch_bounds bounds = lights->has_ranges ? bounds_of(batch) : (batch_bounds){0};
+    const batch_bounds bounds = lights->has_reaches ? bounds_of(batch) : (batch_bounds){0};
     for (const tsr_view_light *light = lights->direct.items;
          light < lights->direct.items + lights->direct.count; light++) {
-        if (is_out_of_range(light, &bounds)) continue;
+        if (lights->has_reaches && (is_out_of_range(light, &bounds) || is_out_of_cone(light, &bounds)))
+            continue;
         if (light->shadow.map && light->shadow.number >= EARLY_SHADOWS)
             tsr_look_up_shadow(batch, &light->shadow, EARLY_SHADOWS);
         if (light->per_area > 0)

@@ -140,7 +140,7 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
         tsr_view_light direct = in_view(light, view);
         if (light->shadow_size && maps[i].has_casters)
             direct.shadow = shadow_in_view(lights, light, &maps[i], view);
-        lights->has_ranges |= direct.inverse_range_squared > 0;
+        lights->has_reaches |= direct.inverse_range_squared > 0 || light->type == TSR_LIGHT_SPOT;
         lights->has_positions |= light->type != TSR_LIGHT_DIRECTIONAL;
         if (!TSR_LIST_PUSH(&lights->direct, direct)) return false;
     }

@@ -55,7 +55,7 @@ typedef struct tsr_view_lights {
     TSR_LIST(tsr_view_light) direct;
     TSR_LIST(tsr_shadow_look_up) later_maps;
     int shadow_count;
-    bool has_positions, has_ranges; /* whether any light does */
+    bool has_positions, has_reaches; /* whether any light has a position, and a range or a cone */
     tsr_view_environment environment;
 
     /* What shows through glass: the scene without it, over this background. Set by the renderer. */
