@@ -90,6 +90,9 @@ TSR_INLINE void resolve_directly(const tsr_tile_colors *colors, tsr_rect rect, i
         uint32_t spare[LANES], *waiting_at = spare;
         size_t waiting_stride = STAMP_WIDTH;
         for (int i = 0; i < across; i++) {
+            /* The picture's rows are too short here for the CPU to fetch ahead by itself. */
+            if (i % 4 < STAMP_HEIGHT && y + 2 * STAMP_HEIGHT < rect.height)
+                __builtin_prefetch(rows + (size_t)(2 * STAMP_HEIGHT + i % 4) * stride + i * STAMP_WIDTH, 1);
             if (colors->states[first + i] == STAMP_EMPTY) {
                 vi_store_rows(rows + i * STAMP_WIDTH, stride, background);
                 continue;

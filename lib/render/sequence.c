@@ -1,6 +1,6 @@
-/* Workers take whole frames side by side, a thread each, if there are many frames or the sink can use only
- * one thread on each. No thread then waits between the stages of a frame, and one frame is written while
- * others render. Otherwise, or if memory is short, one worker takes the frames in turn with every thread. */
+/* One worker takes the frames in turn with every thread, which share its shadow maps and caches. If a frame
+ * is too small to keep them all busy, or the sink can use only one thread on each, workers take whole frames
+ * side by side, a thread each, as far as memory allows. */
 #include "render/sequence.h"
 
 #include "base/maths.h"
@@ -10,9 +10,10 @@
 #include <stdatomic.h>
 
 enum {
-    MIN_FRAMES_PER_WORKER = 4,     /* with fewer, idle threads at the end cost more than is gained */
-    LONG_SEQUENCE = 20,            /* from here on, more frames do not mean more workers and memory */
-    MAX_PIXELS_IN_FLIGHT = 1 << 25 /* sixteen 1080p frames */
+    MIN_FRAMES_PER_WORKER = 4,          /* with fewer, idle threads at the end cost more than is gained */
+    LONG_SEQUENCE = 20,                 /* from here on, more frames do not mean more workers and memory */
+    ENOUGH_PIXELS_PER_THREAD = 1 << 18, /* 64 tiles */
+    MAX_PIXELS_IN_FLIGHT = 1 << 25      /* sixteen 1080p frames */
 };
 
 typedef struct sequence {
@@ -39,6 +40,7 @@ static int count_workers(const tsr_job *job, const tsr_frame_sink *sink) {
         (int64_t)output->width * output->height * output->supersample * output->supersample;
     const int room = (int)TSR_MIN(MAX_PIXELS_IN_FLIGHT / pixels, threads);
     if (sink->uses_one_thread) return TSR_MIN(room, job->frame_count);
+    if (pixels / threads >= ENOUGH_PIXELS_PER_THREAD) return 1;
     const int enough_frames = TSR_MAX(TSR_MIN(MIN_FRAMES_PER_WORKER * threads, LONG_SEQUENCE), threads);
     return room == threads && job->frame_count >= enough_frames ? threads : 1;
 }

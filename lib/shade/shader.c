@@ -176,14 +176,21 @@ TSR_INLINE void sort_fragments(tsr_shader *shader, const tsr_tile *tile, tsr_fra
         tallies[shader->shown_ids[rank]] = 0;
 }
 
-/* A batch ends early if that leaves it mostly full, and of one triangle: it may then be flat. */
+/* A long run of one triangle gets batches to itself, which may then be flat. */
 static int batch_length(const tsr_batch *batch, const uint32_t *sorted, int available) {
+    enum { LONG_RUN = BATCH_VECTORS / 2 };
     if (!batch->is_whole_stamps) return TSR_MIN(available, BATCH_SIZE);
     const int most = TSR_MIN(available, BATCH_VECTORS);
-    int run = most;
-    while (sorted[run - 1] >> RANK_SHIFT != sorted[0] >> RANK_SHIFT)
-        run--;
-    return run >= BATCH_VECTORS / 2 ? run : most;
+    if (sorted[most - 1] >> RANK_SHIFT == sorted[0] >> RANK_SHIFT) return most;
+    for (int i = 1; i < most; i++) {
+        const uint32_t rank = sorted[i] >> RANK_SHIFT;
+        if (rank == sorted[i - 1] >> RANK_SHIFT) continue;
+        const bool ends_a_run =
+            i >= LONG_RUN && sorted[i - LONG_RUN] >> RANK_SHIFT == sorted[i - 1] >> RANK_SHIFT;
+        if (ends_a_run || (i + LONG_RUN <= available && sorted[i + LONG_RUN - 1] >> RANK_SHIFT == rank))
+            return i;
+    }
+    return most;
 }
 
 /* Spare lanes repeat the last fragment. */

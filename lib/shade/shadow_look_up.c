@@ -100,6 +100,50 @@ static tsr_fragments *corners_of(tsr_batch *batch, tsr_fragments *corners) {
     return corners;
 }
 
+/* A lit face is itself in the map, so no range of depths settles it. Comparing each texel under a flat batch
+ * with its plane does, and reads each only once. The batch lies from `low` to `high`, and holds `point`. */
+static float visibility_of_plane(const tsr_batch *batch, const tsr_shadow_look_up *shadow,
+                                 const map_point *point, quad low, quad high) {
+    enum { MOST_READS_PER_VECTOR = 16 };
+    if (low[0] < 0 || low[1] < 0 || high[0] > shadow->last_corner || high[1] > shadow->last_corner) return -1;
+    const int x0 = (int)low[0] >> TSR_SUBPIXEL_BITS,
+              width = ((int)high[0] >> TSR_SUBPIXEL_BITS) + TSR_SHADOW_FOOTPRINT - x0;
+    const int y0 = (int)low[1] >> TSR_SUBPIXEL_BITS,
+              height = ((int)high[1] >> TSR_SUBPIXEL_BITS) + TSR_SHADOW_FOOTPRINT - y0;
+    const float *gains = shadow->gains;
+    const quad normal = batch->triangles->face_normal;
+    quad axes[4] = {0};
+    memcpy(axes, shadow->to_clip, sizeof shadow->to_clip);
+    const quad along = quad_dots(axes, (quad[]){normal, normal, normal, normal});
+    if ((width + LANES - 1) / LANES * height > MOST_READS_PER_VECTOR * (int)batch->vector_count ||
+        !(fabsf(along[2]) > 0.05f * gains[2]))
+        return -1;
+    /* In depth for each subtexel. A tap lies within two texels of its point, and the rest is for rounding. */
+    const float per_normal = gains[2] * gains[2] / along[2];
+    const float dx = along[0] / (gains[0] * gains[0]) * per_normal,
+                dy = along[1] / (gains[1] * gains[1]) * per_normal;
+    const float slack = (2 * TSR_SUBPIXELS + 4) * (fabsf(dx) + fabsf(dy)) +
+                        2 * ROUNDING * (gains[2] + fabsf(dx) * gains[0] + fabsf(dy) * gains[1]);
+    const float corner = point->depth[0] + dx * (float)((x0 - 1) * TSR_SUBPIXELS - point->x[0]) +
+                         dy * (float)((y0 - 1) * TSR_SUBPIXELS - point->y[0]);
+    const tsr_shadow_map *map = shadow->map;
+    vf least = vf_splat(INFINITY), most = -least;
+    for (int left = 0; left < width; left += LANES) {
+        const float *texels = map->depth + (size_t)y0 * map->stride + x0 + left;
+        vf lowest = vf_splat(INFINITY), highest = -lowest;
+        for (int y = 0; y < height; y++, texels += map->stride) {
+            const vf above = vf_load(texels) - dy * (float)(y * TSR_SUBPIXELS);
+            lowest = vf_min(above, lowest);
+            highest = vf_max(above, highest);
+        }
+        const vi column = vi_lane_numbers() + left;
+        const vf plane = corner + dx * vf_from_int(column * TSR_SUBPIXELS);
+        least = vf_select(column < width, vf_min(lowest - plane, least), least);
+        most = vf_select(column < width, vf_max(highest - plane, most), most);
+    }
+    return vi_all(most < -slack) ? 1 : vi_all(least > slack) ? 0 : -1;
+}
+
 /* Most of a floor is far from any shadow's edge. For a flat batch under a directional light, this gives
  * the visibility that all its fragments would get, or a negative number if they may differ. */
 static float visibility_of_all(tsr_batch *batch, const tsr_shadow_look_up *shadow) {
@@ -126,7 +170,9 @@ static float visibility_of_all(tsr_batch *batch, const tsr_shadow_look_up *shado
         for (int column = x0; column <= x1 + 1; column += 2)
             all = tsr_join_depth_ranges(all, ranges[TSR_MIN(column, x1)]);
     }
-    return low[2] >= all.nearest ? 1 : high[2] < all.farthest ? 0 : -1;
+    return low[2] >= all.nearest    ? 1
+           : high[2] < all.farthest ? 0
+                                    : visibility_of_plane(batch, shadow, &point, low, high);
 }
 
 static void look_up_hard(tsr_batch *batch, const tsr_shadow_look_up *shadow, uint64_t vectors, int index) {

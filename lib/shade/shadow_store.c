@@ -40,9 +40,12 @@ void tsr_store_shadow_tile(const tsr_tile *tile, tsr_shadow_map *map) {
         empty |= (uint64_t)vi_signs(vi_load((const int32_t *)tile->block_ids + block) == NO_TRIANGLE)
                  << block;
     empty &= ~tile->expanded_blocks;
-    FOR_EACH_BIT (bit, blocks_in_use(tile) & ~(empty & *blank)) {
+    const uint64_t written = blocks_in_use(tile) & ~(empty & *blank);
+    FOR_EACH_BIT (bit, written) {
         const int block = (int)bit, x = tile->rect.x + block_x(block), y = tile->rect.y + block_y(block);
         float *corner = map->depth + (size_t)y * map->stride + x;
+        for (size_t row = 0; written >> bit >> BLOCKS_ACROSS & 1 && row < TSR_BLOCK_SIZE; row++)
+            __builtin_prefetch(corner + (TSR_BLOCK_SIZE + row) * map->stride, 1);
         tsr_depth_range range = {tile->block_farthest[block], tile->block_nearest[block]};
         if (tile->expanded_blocks >> block & 1)
             range = store_samples(tile, block, corner, map->stride);
