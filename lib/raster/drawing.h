@@ -56,7 +56,7 @@ bool tsr_tile_add_slab(tsr_tile *tile, int stamp);
 /* Puts the layers of jumbled stamps in order. */
 void tsr_tile_sort_layers(tsr_tile *tile);
 
-void tsr_draw_cluster(const tsr_drawing *drawing, uint32_t cluster);
+void tsr_draw_cluster(const tsr_drawing *drawing, uint32_t number);
 void tsr_draw_triangles(const tsr_drawing *drawing, const tsr_cluster_view *cluster);
 
 void tsr_draw_strokes(const tsr_drawing *drawing, const tsr_cluster_view *cluster);

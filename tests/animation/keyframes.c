@@ -218,7 +218,7 @@ static void mistakes_are_located(void **state) {
     assert_mistake("'materials': {'m': {'keyframes': [{'time': 0, 'opacity': 2}]}}",
                    "materials.m.keyframes[0].opacity: expected a number from 0 to 1, not 2");
     assert_mistake("'lights': {'l': {'keyframes': [{'time': 0, 'position': [0, 0, 0]}]}}",
-                   "lights.l.keyframes[0].position: applies only where \"type\" is \"point\" or \"spot\"");
+                   "lights.l.keyframes[0].position: applies only where \"type\" is \"point\", \"spot\" or");
     assert_mistake(
         "'lights': {'l': {'type': 'spot', 'keyframes': [{'time': 0, 'inner_angle': 9}, {'time': 1, 'inner_angle': 50}]}}",
         "keyframes[1].inner_angle: expected \"inner_angle\" (50) to be at most \"outer_angle\" (45)");

@@ -2,7 +2,13 @@
 #include "random_scene.h"
 #include "support/frames.h"
 
-enum { SCENES = 10, LAST_FRAME = RANDOM_SCENE_FRAMES - 1 };
+/* Sanitizers make a scene seven times as slow. Five still have every sample count. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SCENES = 5 };
+#else
+enum { SCENES = 10 };
+#endif
+enum { LAST_FRAME = RANDOM_SCENE_FRAMES - 1 };
 
 static const char *scenes[SCENES];
 static frame references[SCENES];

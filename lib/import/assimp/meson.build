@@ -7,6 +7,8 @@ if assimp.found()
     output: 'name.h',
     configuration: {'TSR_ASSIMP_LIBRARY': '"libassimp.so.@0@"'.format(assimp.version().split('.')[0])},
   )
+# Listed so that clang-tidy has its flags.
+  static_library('assimp_absent', 'absent.c', include_directories: library_includes, build_by_default: false)
 else
   library_sources += files('absent.c')
 endif

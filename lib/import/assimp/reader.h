@@ -12,8 +12,10 @@
 #define ASSIMP_FUNCTIONS(X)                                                                                  \
     X(aiAttachLogStream)                                                                                     \
     X(aiExportSceneToBlob)                                                                                   \
-    X(aiGetErrorString) X(aiGetMaterialFloatArray) X(aiGetMaterialString) X(aiGetMaterialTexture)            \
-        X(aiImportFileEx) X(aiImportFileFromMemory) X(aiReleaseImport)
+    X(aiGetErrorString)                                                                                      \
+    X(aiGetMaterialFloatArray)                                                                               \
+    X(aiGetMaterialString)                                                                                   \
+    X(aiGetMaterialTexture) X(aiImportFileEx) X(aiImportFileFromMemory) X(aiReleaseImport)
 
 typedef struct assimp_library {
 #define DECLARE(name) __typeof__(name) *(name);
