@@ -140,8 +140,8 @@ static void extreme_values_give_the_same_pixels(void **state) {
     static const char *const VALUES[] = {"0", "1e-30", "1e-9", "89.9999", "179.9999", "1e15", "1e30"};
     int rendered = 0;
     for (size_t subject = 0; subject < TSR_COUNT_OF(SUBJECTS); subject++) {
-        /* Scene 7 is orthographic. */
-        const char *scene = scenes[subject % 4 == 1 ? 7 : 1];
+        /* Scene 3 is orthographic. */
+        const char *scene = scenes[subject % 4 == 1 ? 3 : 1];
         for (size_t value = 0; value < TSR_COUNT_OF(VALUES); value++)
             rendered += compare_edited(scene, (tsr_edit){SUBJECTS[subject], VALUES[value], "the test"});
     }
