@@ -32,7 +32,7 @@ TSR_INLINE vi kept_by_mask(tsr_tile *tile, const tsr_walk *walk, int x, int y, m
         const vf pixels =
             tile->mask_test(tile->mask_context, tile, tile->triangles.items[walk->id[0]], cache->stamp);
         vf spread[4] = {pixels, pixels, pixels, pixels};
-        if (tile->samples_across == 4) vf_transpose_groups(spread, spread);
+        if (tile->samples_across == 4) vf_spread_lanes(pixels, spread);
         const vi sample =
             (vi_lane_numbers() & (tile->samples_across - 1)) + walk->pass * tile->samples_across;
         const vf threshold = (vf_from_int(sample) + 0.5f) * (1.0f / (float)tile->sample_count);
