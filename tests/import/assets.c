@@ -6,10 +6,10 @@
 
 #define RENDER "tessera render --size 16x16 --background '#000000' -o out.png "
 
-/* A red texture in shared/, and a model in work/models/ that names `$1`. */
+/* A red texture in beyond/, and a model in work/models/ that names `$1`. */
 #define SET_UP                                                                                                         \
-    "mkdir -p shared work/models/maps && echo {} > blank.json && "                                                     \
-    "tessera render blank.json --size 2x2 --background '#ff0000' -o shared/red.png 2>/dev/null && cd work && "         \
+    "mkdir -p beyond work/models/maps && echo {} > blank.json && "                                                     \
+    "tessera render blank.json --size 2x2 --background '#ff0000' -o beyond/red.png 2>/dev/null && cd work && "         \
     "printf 'mtllib m.mtl\\nusemtl m\\nv -1 -1 0\\nv 1 -1 0\\nv 0 1 0\\nvt 0 0\\nf 1/1 2/1 3/1\\n' > models/m.obj && " \
     "name() { printf 'newmtl m\\nmap_Kd %s\\n' \"$1\" > models/m.mtl; } && "
 
@@ -21,20 +21,20 @@ static bool is_red(const char *path) {
 
 static void files_outside_the_three_folders_are_refused(void **state) {
     (void)state;
-    assert_contains(run(2, SET_UP "name ../../shared/red.png && " RENDER "models/m.obj").err,
+    assert_contains(run(2, SET_UP "name ../../beyond/red.png && " RENDER "models/m.obj").err,
                     "red.png: not read, because it lies outside");
-    assert_contains(run(2, SET_UP "name \"$PWD/../shared/red.png\" && " RENDER "models/m.obj").err,
+    assert_contains(run(2, SET_UP "name \"$PWD/../beyond/red.png\" && " RENDER "models/m.obj").err,
                     "--asset-root");
     assert_contains(
-        run(2, SET_UP "ln -s ../../shared models/link && name link/red.png && " RENDER "models/m.obj").err,
+        run(2, SET_UP "ln -s ../../beyond models/link && name link/red.png && " RENDER "models/m.obj").err,
         "outside");
     assert_contains(
-        run(2, SET_UP "mkdir ../work2 && cp ../shared/red.png ../work2 && name ../../work2/red.png && " RENDER
+        run(2, SET_UP "mkdir ../work2 && cp ../beyond/red.png ../work2 && name ../../work2/red.png && " RENDER
                       "models/m.obj")
             .err,
         "outside");
     assert_contains(
-        run(2, SET_UP "name ../../shared/red.png && here=$PWD && cd / && tessera info \"$here/models/m.obj\"")
+        run(2, SET_UP "name ../../beyond/red.png && here=$PWD && cd / && tessera info \"$here/models/m.obj\"")
             .err,
         "outside");
     run(1, "test -e work/out.png");
@@ -42,7 +42,7 @@ static void files_outside_the_three_folders_are_refused(void **state) {
 
 static void the_working_directory_and_the_scene_folder_count(void **state) {
     (void)state;
-    run(0, SET_UP "name ../../shared/red.png && cd .. && " RENDER "work/models/m.obj");
+    run(0, SET_UP "name ../../beyond/red.png && cd .. && " RENDER "work/models/m.obj");
     assert_true(is_red("out.png"));
     run(0,
         "echo '{\"meshes\": {\"m\": {\"file\": \"work/models/m.obj\"}}, \"nodes\": [{\"mesh\": \"m\"}]}' > s.json && cd work && " RENDER
@@ -52,10 +52,10 @@ static void the_working_directory_and_the_scene_folder_count(void **state) {
 
 static void asset_roots_replace_the_three_folders(void **state) {
     (void)state;
-    run(0, SET_UP "name ../../shared/red.png && " RENDER
-                  "models/m.obj --asset-root ../shared --asset-root models");
+    run(0, SET_UP "name ../../beyond/red.png && " RENDER
+                  "models/m.obj --asset-root ../beyond --asset-root models");
     assert_true(is_red("work/out.png"));
-    assert_contains(run(2, "cd work && " RENDER "models/m.obj --asset-root ../shared").err,
+    assert_contains(run(2, "cd work && " RENDER "models/m.obj --asset-root ../beyond").err,
                     "m.mtl: not read, because it lies outside every --asset-root");
     assert_contains(run(2, RENDER "still.json --asset-root nowhere").err, "no such folder");
 }
@@ -63,7 +63,7 @@ static void asset_roots_replace_the_three_folders(void **state) {
 static void a_path_from_another_machine_is_found_by_its_end(void **state) {
     (void)state;
     assert_null(strstr(
-        run(0, SET_UP "cp ../shared/red.png models/maps && name 'MAPS\\Red.png' && " RENDER "models/m.obj")
+        run(0, SET_UP "cp ../beyond/red.png models/maps && name 'MAPS\\Red.png' && " RENDER "models/m.obj")
             .err,
         "warning"));
     assert_contains(run(0, SET_UP "echo other > models/red.png && name 'C:\\art\\Maps\\RED.png' && " RENDER
@@ -89,7 +89,7 @@ static void a_missing_or_damaged_file_needs_an_option(void **state) {
     (void)state;
     run(0, SET_UP "name gone.png");
     assert_needs_the_option("models/m.obj", "gone.png");
-    run(0, SET_UP "head -c 40 ../shared/red.png > models/cut.png && name cut.png");
+    run(0, SET_UP "head -c 40 ../beyond/red.png > models/cut.png && name cut.png");
     assert_needs_the_option("models/m.obj", "cut.png");
     run(0, "rm work/models/m.mtl");
     assert_needs_the_option("models/m.obj", "m.mtl");
@@ -112,7 +112,7 @@ static void a_missing_or_damaged_file_needs_an_option(void **state) {
 static void a_scene_may_have_backslashes(void **state) {
     (void)state;
     run(0, SET_UP
-        "name ../../shared/red.png && printf %s '{\"meshes\": {\"m\": {\"file\": \"work\\\\models\\\\m.obj\"}},"
+        "name ../../beyond/red.png && printf %s '{\"meshes\": {\"m\": {\"file\": \"work\\\\models\\\\m.obj\"}},"
         "\"nodes\": [{\"mesh\": \"m\"}]}' > ../s.json && cd .. && " RENDER "s.json");
     assert_true(is_red("out.png"));
 }
