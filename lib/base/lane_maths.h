@@ -85,12 +85,14 @@ TSR_INLINE vf vf_cos_turns(vf x) {
     return t * (6.28151763f + s * (-41.1081794f + s * 73.7378742f));
 }
 
-/* The 8-bit sRGB code of a linear value from 0 to 1, given its square root too. Before rounding it
- * is within 0.02 of a code. */
-TSR_INLINE vi vi_srgb_code(vf linear, vf root) {
+/* The sRGB code, from 0 to 255, of a linear value from 0 to 1, given its square root too. To 0.02. */
+TSR_INLINE vf vf_srgb_code(vf linear, vf root) {
     const vf low = (-11.164483f + root * 414.096183f) + linear * (-618.532552f + root * 1664.53184f);
     const vf high = (-3011.82011f + root * 3274.66061f) + linear * (-1926.89835f + root * 470.14514f);
-    return vi_round(vf_select(linear <= 0.0031308f, linear * (12.92f * 255), low + linear * linear * high));
+    return vf_select(linear <= 0.0031308f, linear * (12.92f * 255), low + linear * linear * high);
+}
+TSR_INLINE vi vi_srgb_code(vf linear, vf root) {
+    return vi_round(vf_srgb_code(linear, root));
 }
 
 #endif

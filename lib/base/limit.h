@@ -11,7 +11,14 @@ enum {
     TSR_MAX_STROKE_WIDTH = 256, /* pixels, of a line or point */
     TSR_MAX_SUPERSAMPLE = 4,
     TSR_MAX_SAMPLES = 16,
-    TSR_MAX_TEXTURE_PROBES = 16, /* of anisotropic filtering */
+    TSR_MAX_TEXTURE_PROBES = 16,  /* of anisotropic filtering */
+    TSR_MAX_DEFOCUS_RADIUS = 160, /* pixels */
+    TSR_MAX_STREAK_LENGTH = 512,  /* pixels */
+    TSR_MAX_LUT_ENTRIES = 65536,  /* of a 1D look-up table */
+    TSR_MAX_LUT_SIDE = 256,       /* of a 3D one */
+    TSR_MAX_OVERLAYS = 64,
+    TSR_MAX_OVERLAY_TEXT = 4096, /* bytes */
+    TSR_MAX_GLYPH_POINTS = 4096,
     TSR_MAX_FRAMES = 1000000,
     TSR_MAX_SHEET_FRAMES = 10000,
     TSR_MAX_NESTING = 256,   /* levels of nodes in a scene file */

@@ -1,3 +1,4 @@
 kernel_sources += files(
+  'hdr_tile.c',
   'resolve.c',
 )

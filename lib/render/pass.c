@@ -84,6 +84,10 @@ int tsr_workers_threads(const tsr_workers *workers) {
     return workers->threads;
 }
 
+const tsr_kernels *tsr_workers_kernels(const tsr_workers *workers) {
+    return workers->kernels;
+}
+
 bool tsr_pass_run_alone(const tsr_pass *pass, tsr_workers *workers) {
     for (int tile = 0, count = count_tiles(pass); tile < count; tile++)
         if (!run_tile(pass, workers, tile)) return false;

@@ -11,15 +11,17 @@
 
 #include <tessera/render.h>
 
-/* Each buffer may be NULL. All but `pixels` have an item for each pixel of the view, row by row. */
+/* Each buffer may be NULL. All but `pixels` and `film` have an item for each pixel of the view, row by row.
+ */
 typedef struct tsr_target {
     float *distances;       /* to a pixel's nearest sample along the view, in world units; or INFINITY */
     const tsr_draw **draws; /* what that sample sees, or NULL */
     float (*hdr)[4];        /* linear and premultiplied, with no background and no limit */
 
-    uint8_t *pixels;            /* as in a tsr_image of the output's size */
-    tsr_shadow_map *shadow_map; /* aimed at the pass's view; excludes the others */
-    int hdr_stride;             /* items from one row of `hdr` to the next; 0 for the width */
+    uint8_t *pixels;             /* as in a tsr_image of the output's size */
+    const struct tsr_film *film; /* for whole-frame effects; needs `output` */
+    tsr_shadow_map *shadow_map;  /* aimed at the pass's view; excludes the others */
+    int hdr_stride;              /* items from one row of `hdr` to the next; 0 for the width */
 
     float *depths; /* of what casts shadows, with one sample, in whole tiles; excludes the others */
     size_t depth_stride;
@@ -57,5 +59,7 @@ bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err);
 /* For each thread of a team of at most tsr_workers_threads() to run passes of its own. */
 bool tsr_pass_run_alone(const tsr_pass *pass, tsr_workers *workers);
 int tsr_workers_threads(const tsr_workers *workers);
+
+const struct tsr_kernels *tsr_workers_kernels(const tsr_workers *workers);
 
 #endif

@@ -16,7 +16,8 @@ struct tsr_renderer {
 
     tsr_shadows shadows;
     tsr_view_lights lights;
-    tsr_hdr_levels *backdrop; /* NULL until there is glass */
+    tsr_hdr_levels *backdrop;      /* NULL until there is glass */
+    struct tsr_darkroom *darkroom; /* NULL until there are effects or overlays */
 
     /* Each is NULL until used. */
     struct tsr_occlusion *occlusion;

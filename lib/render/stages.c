@@ -1,4 +1,5 @@
 /* Kernel. Takes one tile through the stages of a pass. */
+#include "post/hdr_tile.h"
 #include "post/resolve.h"
 #include "render/kernels.h"
 #include "shade/shader.h"

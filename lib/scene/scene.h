@@ -111,6 +111,8 @@ struct tsr_scene {
     bool studio_lights;          /* adds the studio's key light, which moves with the camera */
     tsr_environment environment; /* the studio moves with the camera too */
     tsr_output output;
+    const struct tsr_effects *effects;   /* on the whole frame; NULL for none */
+    const struct tsr_overlays *overlays; /* NULL for none */
     tsr_ground ground;
     tsr_animation animation;
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */

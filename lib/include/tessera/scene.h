@@ -35,6 +35,7 @@ typedef struct tsr_load_options {
     int threads; /* at least 1 */
     tsr_asset_policy assets;
     tsr_loan loan;
+    const char *name; /* what {name} stands for in an overlay; NULL for the file's, without its extension */
 } tsr_load_options;
 
 tsr_load_options tsr_load_defaults(void);
