@@ -210,6 +210,16 @@ static void textures_are_shared_by_image_sampler_and_role(void **state) {
                         sizeof DATA.interleaved);
 }
 
+static void the_default_filters_of_opengl_are_trilinear(void **state) {
+    (void)state;
+    load(file_of(MATERIAL(
+        "'normalTexture': {'index': 0}, 'occlusionTexture': {'index': 1}") ", 'textures': [{'source': 0, 'sampler': 0}, {'source': 0, 'sampler': 1}], 'images': [{'uri': 'data:,a'}],"
+                                                                           "'samplers': [{'magFilter': 9729, 'minFilter': 9986}, {'magFilter': 9728, 'minFilter': 9986}]"));
+    const tsr_map *maps = first_part()->material->maps;
+    assert_int_equal(maps[TSR_MAP_NORMAL].texture->sampler.minify, TSR_FILTER_LINEAR);
+    assert_int_equal(maps[TSR_MAP_OCCLUSION].texture->sampler.minify, TSR_FILTER_NEAREST);
+}
+
 static void an_image_that_is_listed_twice_is_read_once(void **state) {
     (void)state;
     load(file_of(MATERIAL(
@@ -361,6 +371,7 @@ int main(void) {
         cmocka_unit_test(cameras_hang_on_their_nodes),
         cmocka_unit_test(materials_have_their_factors),
         cmocka_unit_test(textures_are_shared_by_image_sampler_and_role),
+        cmocka_unit_test(the_default_filters_of_opengl_are_trilinear),
         cmocka_unit_test(an_image_that_is_listed_twice_is_read_once),
         cmocka_unit_test(primitives_that_differ_only_in_material_share_a_geometry),
         cmocka_unit_test(mistakes_are_named_and_placed),

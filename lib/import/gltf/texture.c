@@ -50,10 +50,16 @@ static bool read_filter(const gltf_document *document, const cJSON *json, const 
 }
 
 static bool read_sampler(const gltf_document *document, const cJSON *json, tsr_sampler *sampler) {
-    return read_wrap(document, json, "wrapS", &sampler->wrap[0]) &&
-           read_wrap(document, json, "wrapT", &sampler->wrap[1]) &&
-           read_filter(document, json, "magFilter", &sampler->magnify, NULL) &&
-           read_filter(document, json, "minFilter", &sampler->minify, &sampler->mip);
+    if (!read_wrap(document, json, "wrapS", &sampler->wrap[0]) ||
+        !read_wrap(document, json, "wrapT", &sampler->wrap[1]) ||
+        !read_filter(document, json, "magFilter", &sampler->magnify, NULL) ||
+        !read_filter(document, json, "minFilter", &sampler->minify, &sampler->mip))
+        return false;
+    /* Exporters write OpenGL's default pair unasked. Taken at its word, it is smooth up close and jagged
+     * farther off. */
+    if (sampler->magnify == TSR_FILTER_LINEAR && sampler->mip == TSR_MIP_LINEAR)
+        sampler->minify = TSR_FILTER_LINEAR;
+    return true;
 }
 
 static bool are_alike(const tsr_sampler *a, const tsr_sampler *b) {
