@@ -15,8 +15,10 @@ static double masking_root(double cosine, double alpha) {
 }
 
 /* Draws the normals that the eye sees (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with
- * Spherical Caps"), which leaves only the shadowing of the light to weigh them by. */
-static void integrate_ggx(tsr_vec3 V, double alpha, const half_turn *turn, float albedo[2]) {
+ * Spherical Caps"), which leaves only the shadowing of the light to weigh them by. The BRDF of glTF takes
+ * that as independent of the eye's masking. */
+static void integrate_ggx(tsr_vec3 V, double alpha, bool is_independent, const half_turn *turn,
+                          float albedo[2]) {
     const tsr_vec3 stretched = tsr_v3_unit(tsr_v3(V.x * alpha, 0, V.z));
     double total = 0, edge = 0;
     for (int i = 0; i < STEPS; i++) {
@@ -25,8 +27,9 @@ static void integrate_ggx(tsr_vec3 V, double alpha, const half_turn *turn, float
             const tsr_vec3 H = tsr_v3_unit(tsr_v3((radius * turn->cosine[j] + stretched.x) * alpha,
                                                   radius * turn->sine[j] * alpha, z + stretched.z));
             const double VoH = tsr_v3_dot(V, H), NoL = TSR_MAX(2 * VoH * H.z - V.z, 0), grazing = 1 - VoH;
-            const double view = masking_root(V.z, alpha),
-                         weight = NoL * (V.z + view) / (NoL * view + V.z * masking_root(NoL, alpha));
+            const double view = masking_root(V.z, alpha), light = masking_root(NoL, alpha);
+            const double weight =
+                is_independent ? 2 * NoL / (NoL + light) : NoL * (V.z + view) / (NoL * view + V.z * light);
             total += weight;
             edge += weight * grazing * grazing * grazing * grazing * grazing;
         }
@@ -50,7 +53,7 @@ static float integrate_sheen(tsr_vec3 V, double alpha, const half_turn *turn) {
     return (float)TSR_MIN(total / (0.5 * STEPS * STEPS), 1);
 }
 
-void tsr_make_albedo_tables(tsr_albedo_table *specular, tsr_albedo_table *sheen) {
+void tsr_make_albedo_tables(tsr_albedo_table *specular, tsr_albedo_table *direct, tsr_albedo_table *sheen) {
     half_turn turn;
     for (int i = 0; i < STEPS; i++) {
         turn.cosine[i] = tsr_cos_degrees(180 * (i + 0.5) / STEPS);
@@ -62,7 +65,8 @@ void tsr_make_albedo_tables(tsr_albedo_table *specular, tsr_albedo_table *sheen)
         for (int column = 0; column <= TSR_ALBEDO_COLUMNS; column++) {
             const double NoV = TSR_MAX((double)column / TSR_ALBEDO_COLUMNS, 0.01);
             const tsr_vec3 V = tsr_v3(sqrt(1 - NoV * NoV), 0, NoV);
-            integrate_ggx(V, roughness * roughness, &turn, specular->entries[row][column]);
+            integrate_ggx(V, roughness * roughness, false, &turn, specular->entries[row][column]);
+            integrate_ggx(V, roughness * roughness, true, &turn, direct->entries[row][column]);
             sheen->entries[row][column][0] = integrate_sheen(V, fibres * fibres, &turn);
         }
     }

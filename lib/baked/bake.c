@@ -15,8 +15,8 @@ static void print_table(const char *name, const char *type, const void *table, s
 }
 
 int main(void) {
-    static tsr_albedo_table specular, sheen;
-    tsr_make_albedo_tables(&specular, &sheen);
+    static tsr_albedo_table specular, direct, sheen;
+    tsr_make_albedo_tables(&specular, &direct, &sheen);
     tsr_hdr_levels *studio = tsr_make_studio_panorama();
     if (!studio) return 1;
     const size_t padding = offsetof(tsr_hdr_levels, texel_count) + sizeof studio->texel_count;
@@ -25,6 +25,7 @@ int main(void) {
     print_table("studio_panorama", "tsr_hdr_levels", studio,
                 sizeof *studio + (size_t)studio->texel_count * sizeof(quad));
     print_table("specular_albedo", "tsr_albedo_table", &specular, sizeof specular);
+    print_table("direct_albedo", "tsr_albedo_table", &direct, sizeof direct);
     print_table("sheen_albedo", "tsr_albedo_table", &sheen, sizeof sheen);
     tsr_free(studio);
     return fflush(stdout) == 0 ? 0 : 1;

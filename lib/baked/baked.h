@@ -16,7 +16,8 @@ typedef struct tsr_albedo_table {
 } tsr_albedo_table;
 
 extern const tsr_albedo_table *const tsr_specular_albedo;
-extern const tsr_albedo_table *const tsr_sheen_albedo; /* has only the first number */
+extern const tsr_albedo_table *const tsr_direct_albedo; /* of the lobe that lights shine on */
+extern const tsr_albedo_table *const tsr_sheen_albedo;  /* has only the first number */
 
 /* Smoother than these, a highlight is too small for floats. */
 #define TSR_LEAST_ROUGHNESS 0.045f

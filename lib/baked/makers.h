@@ -7,6 +7,6 @@
 /* For tsr_free(); NULL when memory runs out. */
 tsr_hdr_levels *tsr_make_studio_panorama(void);
 
-void tsr_make_albedo_tables(tsr_albedo_table *specular, tsr_albedo_table *sheen);
+void tsr_make_albedo_tables(tsr_albedo_table *specular, tsr_albedo_table *direct, tsr_albedo_table *sheen);
 
 #endif

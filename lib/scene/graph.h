@@ -103,12 +103,13 @@ typedef struct tsr_light {
     tsr_vec3 position, direction; /* the way the light travels, of any length but 0 */
     double range;                 /* INFINITY for unlimited */
     double inner_angle, outer_angle;
-    double angular_size; /* of a directional light: the degrees from one side of its disc to the other */
-    double radius;       /* of a point or spot light */
-    double size[2];      /* a rectangle's width and height */
-    tsr_vec3 up;         /* along its height, as nearly as can be */
-    int shadow_size;     /* texels along a side; 0 for no shadow */
-    int cascades;        /* of a directional light's shadow; 0 to suit the scene */
+    double angular_size;  /* of a directional light: the degrees from one side of its disc to the other */
+    double radius;        /* of a point or spot light */
+    double size[2];       /* a rectangle's width and height */
+    tsr_vec3 up;          /* along its height, as nearly as can be */
+    int shadow_size;      /* texels along a side; 0 for no shadow */
+    int cascades;         /* of a directional light's shadow; 0 to suit the scene */
+    bool shines_as_point; /* `angular_size` softens its shadows, and leaves its highlights alone */
     const tsr_track *tracks;
 } tsr_light;
 

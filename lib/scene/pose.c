@@ -97,6 +97,7 @@ static bool place_lights(tsr_pose *pose, const tsr_scene *scene, double frame, t
     if (scene->output.has_studio_shadow) {
         key.shadow_size = KEY_SHADOW_SIZE;
         key.angular_size = KEY_DEGREES;
+        key.shines_as_point = true;
         key.cascades = 1;
     }
     return add_light(pose, key, &pose->environment_axes) || tsr_fail_memory(err);

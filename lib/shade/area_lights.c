@@ -1,6 +1,9 @@
 #include "shade/area_lights.h"
 
 #include "base/maths.h"
+#include "shade/finish.h"
+#include "shade/microfacets.h"
+#include "shade/surroundings.h"
 
 static const float PI = (float)TSR_PI;
 
@@ -16,20 +19,34 @@ TSR_INLINE vf3 vf3_where(vi mask, vf3 v) {
     return (vf3){vf_where(mask, v.x), vf_where(mask, v.y), vf_where(mask, v.z)};
 }
 
-/* Of the part of a parallelogram that is over the horizon of `up`: the mean direction to it, as long as makes
- * the dot product with `up` its form factor. */
-static vf3 vector_form_factor(const vf3 *middle, const vf3 half_sides[2], const vf3 *up) {
+/* Each side is repeated opposite itself, so two make a parallelogram and four an octagon. */
+typedef struct polygon {
+    vf3 middle, half_sides[4];
+    int count;
+} polygon;
+
+/* Of the part of a polygon that is over the horizon of `up`: the mean direction to it, as long as makes the
+ * dot product with `up` its form factor. */
+static vf3 vector_form_factor(const polygon *shape, const vf3 *up) {
+    const vf3 *middle = &shape->middle, *half_sides = shape->half_sides;
+    const int count = shape->count;
+    vf3 corner = *middle;
+    vf squares = vf3_dot(corner, corner);
+    for (int i = 0; i < count; i++) {
+        corner = vf3_sub(corner, half_sides[i]);
+        squares += vf3_dot(half_sides[i], half_sides[i]);
+    }
     /* In units of about its distance, no square overflows. */
-    const vf unit = vf_inverse_root(vf3_dot(*middle, *middle) + vf3_dot(half_sides[0], half_sides[0]) +
-                                    vf3_dot(half_sides[1], half_sides[1]));
-    vf3 corner = vf3_scale(vf3_sub(*middle, vf3_add(half_sides[0], half_sides[1])), unit);
+    const vf unit = vf_inverse_root(squares);
+    corner = vf3_scale(corner, unit);
     vf3 sum = {0}, sets = sum, rises = sum;
     const vf first_height = vf3_dot(corner, *up);
     vf height = first_height;
-    for (int i = 0; i < 4; i++) {
-        const vf3 edge = vf3_scale(half_sides[i % 2], (i < 2 ? 2.0f : -2.0f) * unit),
+    for (int i = 0; i < 2 * count; i++) {
+        const vf3 edge = i < count ? vf3_scale(half_sides[i], 2 * unit)
+                                   : vf3_scale(half_sides[i - count], -2 * unit),
                   next = vf3_add(corner, edge);
-        const vf next_height = i < 3 ? vf3_dot(next, *up) : first_height;
+        const vf next_height = i < 2 * count - 1 ? vf3_dot(next, *up) : first_height;
         const vi starts_up = height > 0, ends_up = next_height > 0;
         const vf crossing = vf_clamp(height / (height - next_height), 0, 1);
         const vf from = vf_where(~starts_up, crossing), to = vf_select(ends_up, vf_splat(1), crossing);
@@ -46,9 +63,18 @@ static vf3 vector_form_factor(const vf3 *middle, const vf3 half_sides[2], const 
     return vf3_scale(sum, vf_select(winding < 0, vf_splat(-0.5f), vf_splat(0.5f)));
 }
 
-/* A rectangle shines from one side only. */
-TSR_INLINE vf rectangle_gain(const tsr_view_light *light, vf3 to_light) {
-    return vf_where(vf3_dot(to_light, vf3_splat(light->toward)) > 0, vf_splat(light->per_area * PI));
+/* What a white mirror shows of the light. */
+TSR_INLINE float radiance_of(const tsr_view_light *light) {
+    return light->per_area * PI;
+}
+
+TSR_INLINE vf3 way_to(const tsr_view_light *light, const tsr_fragments *f) {
+    return light->type == TSR_LIGHT_DIRECTIONAL ? vf3_splat(light->toward)
+                                                : vf3_sub(vf3_splat(light->position), f->position);
+}
+
+TSR_INLINE polygon rectangle_of(const tsr_view_light *light, vf3 to_light) {
+    return (polygon){to_light, {vf3_splat(light->half_sides[0]), vf3_splat(light->half_sides[1])}, 2};
 }
 
 /* The irradiance from a sphere over that from its middle, were that straight above (Snyder 1996, "Area Light
@@ -78,19 +104,24 @@ TSR_INLINE disc disc_of(const tsr_view_light *light, vf3 to_light) {
 }
 
 void tsr_diffuse_beam(const tsr_view_light *light, const tsr_fragments *f, tsr_beam *beam) {
-    const vf3 to_light = vf3_sub(vf3_splat(light->position), f->position);
+    const vf3 to_light = way_to(light, f);
+    if (light->type == TSR_LIGHT_DIRECTIONAL) {
+        *beam = (tsr_beam){to_light, vf_where(vf3_dot(to_light, f->normal) > 0, vf_splat(1))};
+        return;
+    }
     vf3 direction;
     vf irradiance;
     if (light->type == TSR_LIGHT_RECTANGLE) {
-        const vf3 factor = vector_form_factor(
-            &to_light, (vf3[]){vf3_splat(light->half_sides[0]), vf3_splat(light->half_sides[1])}, &f->normal);
+        const polygon rectangle = rectangle_of(light, to_light);
+        const vf3 factor = vector_form_factor(&rectangle, &f->normal);
+        const vi is_in_front = vf3_dot(to_light, vf3_splat(light->toward)) > 0;
         direction = vf3_unit(factor);
-        irradiance = vf3_dot(factor, f->normal) * rectangle_gain(light, to_light);
+        irradiance = vf_where(is_in_front, vf3_dot(factor, f->normal) * radiance_of(light));
     } else {
         const disc seen = disc_of(light, to_light);
         direction = seen.middle;
         irradiance = sphere_cosine(vf3_dot(direction, f->normal), seen.sine) *
-                     (seen.sine * seen.sine * (PI * light->per_area));
+                     (seen.sine * seen.sine * radiance_of(light));
     }
     const float lowest = 0.02f;
     beam->L = vf3_unit(
@@ -98,62 +129,149 @@ void tsr_diffuse_beam(const tsr_view_light *light, const tsr_fragments *f, tsr_b
     beam->strength = irradiance / vf_at_least(vf3_dot(beam->L, f->normal), lowest / 2);
 }
 
-/* The lobe is taken as a cosine lobe that has been squeezed about its axis (Heitz et al. 2016, "Real-Time
- * Polygonal-Light Shading with Linearly Transformed Cosines"), whose profile is that of GGX. */
-static tsr_beam rectangle_beam(const tsr_view_light *light, vf3 to_light, vf3 normal, vf3 axis,
-                               const tsr_lobe_shape *shape) {
+/* A highlight is taken as a cosine lobe that has been squeezed and sheared along the surface (Heitz et al.
+ * 2016, "Real-Time Polygonal-Light Shading with Linearly Transformed Cosines"), which keeps its horizon.
+ * These are slopes from the normal: of its middle, and from there to where it is down to a quarter. */
+typedef struct lobe_shape {
+    vf lean, length, width;
+} lobe_shape;
+
+/* Exact for a narrow lobe. The constants are a least-squares fit to the integral over random rectangles. */
+TSR_INLINE lobe_shape ggx_shape(vf alpha, vf NoV) {
+    const vf cosine = vf_clamp(NoV, 0, 1), cosine_squared = cosine * cosine, squared = alpha * alpha;
+    const vf width = 2 * alpha * vf_inverse_root(1 + 2.25f * squared);
+    return (lobe_shape){
+        vf_sqrt((1 - cosine_squared) / (cosine_squared + 4.4f * squared)) / (1 + squared),
+        width * (1 + (1 - cosine_squared) / (cosine_squared + 2.56f * squared + 0.19f * alpha)), width};
+}
+
+/* The space in which the lobe is a plain cosine lobe about +Z. */
+typedef struct lobe_space {
+    vf3 along, across, normal;
+    vf lean, per_length, per_width;
+} lobe_space;
+
+TSR_INLINE lobe_space space_of(vf3 normal, vf3 to_eye, const lobe_shape *shape) {
     /* Seen head on, the lobe is round, and any direction will do. */
-    const vf3 tilted = {normal.x + 1e-4f, normal.y + 2e-4f, normal.z};
-    const vf3 across = vf3_unit(vf3_cross(axis, tilted)), along = vf3_cross(across, axis);
-    const vf3 given[3] = {to_light, vf3_splat(light->half_sides[0]), vf3_splat(light->half_sides[1])};
-    const vf per_along = 1 / shape->along, per_across = 1 / shape->across;
-    vf3 stretched[3];
-    TSR_UNROLL
-    for (int i = 0; i < 3; i++)
-        stretched[i] = (vf3){vf3_dot(given[i], along) * per_along, vf3_dot(given[i], across) * per_across,
-                             vf3_dot(given[i], axis)};
-    const vf3 factor = vector_form_factor(stretched, stretched + 1, &(vf3){.z = vf_splat(1)}),
-              mean = vf3_unit(factor);
-    const vf3 L =
-        vf3_add(vf3_add(vf3_scale(along, mean.x * shape->along), vf3_scale(across, mean.y * shape->across)),
-                vf3_scale(axis, mean.z));
-    const vf per_length = vf_inverse_root(vf_at_least(vf3_dot(L, L), 1e-12f));
-    const vf solid_angle =
-        vf3_dot(factor, mean) * (shape->along * per_length) * (shape->across * per_length) * per_length;
-    return (tsr_beam){vf3_scale(L, per_length), solid_angle * rectangle_gain(light, to_light)};
+    const vf3 across = vf3_unit(vf3_cross(normal, (vf3){to_eye.x + 1e-5f, to_eye.y + 2e-5f, to_eye.z}));
+    return (lobe_space){vf3_cross(normal, across), across,          normal, shape->lean,
+                        1 / shape->length,         1 / shape->width};
 }
 
-/* The overlap is the form factor of a disc, with chords for its radius and its distance from the axis. */
-static tsr_beam sphere_beam(const tsr_view_light *light, vf3 to_light, vf3 axis,
-                            const tsr_lobe_shape *shape) {
-    const disc seen = disc_of(light, to_light);
-    const vf3 offset = vf3_sub(axis, seen.middle);
-    const vf cosine = vf_sqrt(1 - seen.sine * seen.sine),
-             radius_squared = 2 * seen.sine * seen.sine / (1 + cosine);
-    const vf distance_squared = vf3_dot(offset, offset), width_squared = shape->along * shape->across;
-    const vf excess = width_squared + distance_squared - radius_squared,
-             product = 4 * width_squared * radius_squared;
-    const vf root = vf_sqrt(excess * excess + product);
-    const vf overlap = 0.5f * vf_select(excess > 0, product / (root + vf_abs(excess)), root - excess) / root;
-    const vf gap = vf_at_least(vf_sqrt(distance_squared) - vf_sqrt(radius_squared), 0),
-             falloff = 1 + gap * gap / width_squared;
-    const vf3 outward = vf3_unit(vf3_sub(offset, vf3_scale(seen.middle, vf3_dot(offset, seen.middle))));
-    const vf3 rim = vf3_add(vf3_scale(seen.middle, cosine), vf3_scale(outward, seen.sine));
-    return (tsr_beam){vf3_add(vf3_where(gap > 0, rim), vf3_where(gap <= 0, axis)),
-                      overlap * width_squared * falloff * falloff * (PI * light->per_area)};
+TSR_INLINE vf3 into_space(const lobe_space *space, vf3 v) {
+    const vf height = vf3_dot(v, space->normal);
+    return (vf3){(vf3_dot(v, space->along) - space->lean * height) * space->per_length,
+                 vf3_dot(v, space->across) * space->per_width, height};
 }
 
-void tsr_specular_beam(const tsr_view_light *light, const tsr_fragments *f, const vf3 *normal,
-                       const tsr_lobe_shape *shape, const tsr_beam *diffuse, tsr_beam *beam) {
-    const vf3 to_light = vf3_sub(vf3_splat(light->position), f->position);
-    const vf3 mirrored = vf3_sub(vf3_scale(*normal, 2 * vf3_dot(*normal, f->to_eye)), f->to_eye);
-    const vf3 axis = vf3_unit(vf3_mix(mirrored, *normal, shape->lean));
-    const tsr_beam near = light->type == TSR_LIGHT_RECTANGLE
-                              ? rectangle_beam(light, to_light, *normal, axis, shape)
-                              : sphere_beam(light, to_light, axis, shape);
-    /* Far from its axis a lobe is nearly even. */
-    const vf to_even = vf_clamp(1.25f - 2.5f * vf3_dot(near.L, axis), 0, 1);
-    beam->L = vf3_unit(vf3_mix(near.L, diffuse->L, to_even));
-    beam->strength =
-        vf_where(diffuse->strength > 0, near.strength * (1 - to_even) + diffuse->strength * to_even);
+/* An octagon of the disc's area. It always turns a side to the lobe, so its reflection is round. */
+static void octagon_for(disc seen, const lobe_space *space, polygon *octagon) {
+    const vf3 axis = vf3_add(vf3_add(space->normal, vf3_scale(space->along, space->lean)),
+                             vf3_scale(space->across, vf_splat(1e-5f)));
+    const vf3 sideways = vf3_unit(vf3_cross(seen.middle, axis));
+    const vf half_side = 0.40328f * seen.sine * vf_inverse_root(1 - seen.sine * seen.sine);
+    const vf3 a = vf3_scale(sideways, half_side), b = vf3_cross(seen.middle, a);
+    const vf root_half = vf_splat(0.70710678f);
+    *octagon = (polygon){
+        seen.middle, {a, vf3_scale(vf3_add(a, b), root_half), b, vf3_scale(vf3_sub(b, a), root_half)}, 4};
+}
+
+/* 0 where the lobe changes so little across the light that a point will do, and 1 where it will not. */
+TSR_INLINE vf need_for_size(const tsr_view_light *light, vf3 to_light, const lobe_space *space) {
+    const vf3 first = vf3_splat(light->half_sides[0]), second = vf3_splat(light->half_sides[1]);
+    const vf radius_squared = light->radius * light->radius + vf3_dot(first, first) + vf3_dot(second, second);
+    const vf3 middle = vf3_scale(into_space(space, to_light), 1 / space->per_width);
+    return vf_clamp((radius_squared / vf_at_least(vf3_dot(middle, middle), 1e-30f) - 0.01f) * (1 / 0.03f), 0,
+                    1);
+}
+
+/* The beam comes from the part of the light that the lobe sees best, which corrects for the lobe's true
+ * shape. The more of the lobe the light covers, the less one direction can stand for it, and the more is
+ * even. */
+static void overlap_lobe(const tsr_view_light *light, const tsr_fragments *f, const vf3 *normal,
+                         const lobe_shape *shape, const tsr_beam *diffuse, tsr_overlap *overlap) {
+    const vf3 to_light = way_to(light, f);
+    const lobe_space space = space_of(*normal, f->to_eye, shape);
+    const vf need = vf_where(diffuse->strength > 0, need_for_size(light, to_light, &space));
+    *overlap = (tsr_overlap){{{diffuse->L, diffuse->strength * (1 - need)}}, 1};
+    if (!vi_any(need > 0)) return;
+    polygon seen;
+    if (light->type == TSR_LIGHT_RECTANGLE)
+        seen = rectangle_of(light, to_light);
+    else
+        octagon_for(disc_of(light, to_light), &space, &seen);
+    seen.middle = into_space(&space, seen.middle);
+    for (int i = 0; i < seen.count; i++)
+        seen.half_sides[i] = into_space(&space, seen.half_sides[i]);
+    const vf3 factor = vector_form_factor(&seen, &(vf3){.z = vf_splat(1)}), mean = vf3_unit(factor);
+    const vf3 L = vf3_add(vf3_add(vf3_scale(space.along, mean.x * shape->length + mean.z * shape->lean),
+                                  vf3_scale(space.across, mean.y * shape->width)),
+                          vf3_scale(*normal, mean.z));
+    const vf per_length = vf_inverse_root(vf_at_least(vf3_dot(L, L), 1e-12f)),
+             covered = vf_clamp(vf3_dot(factor, mean), 0, 1);
+    const vf strength = covered * (1 - covered) * (shape->length * per_length) * (shape->width * per_length) *
+                        per_length * radiance_of(light);
+    overlap->beams[overlap->beam_count++] = (tsr_beam){vf3_scale(L, per_length), need * strength};
+    overlap->even = vf_where(need > 0, need * covered * vf_clamp(factor.z, 0, 1) * radiance_of(light));
+}
+
+void tsr_overlap_phong(const tsr_view_light *light, const tsr_fragments *f, float shininess,
+                       const tsr_beam *diffuse, tsr_overlap *overlap) {
+    const vf cosine = vf_clamp(f->NoV, 0, 1), angle_squared = vf_splat(2 / (shininess + 2));
+    const vf secant = vf_inverse_root(cosine * cosine + angle_squared * (1 - cosine * cosine)),
+             width = vf_sqrt(angle_squared) * secant;
+    const lobe_shape shape = {vf_sqrt(1 - cosine * cosine) * secant, width * secant, width};
+    overlap_lobe(light, f, &f->normal, &shape, diffuse, overlap);
+    /* The albedo of cos^n, of which the horizon hides up to a half. */
+    overlap->even *= (1 + cosine * secant) * (1 / (shininess + 1));
+}
+
+typedef vf lobe_function(const tsr_batch *batch, size_t vector, const vf3 *L);
+
+TSR_INLINE tsr_gathered gather_ggx(const tsr_view_light *light, const tsr_batch *batch, size_t vector,
+                                   const tsr_beam *diffuse, lobe_function *lobe, const vf3 *normal,
+                                   vf alpha) {
+    const tsr_fragments *f = &batch->fragments[vector];
+    const vf NoV = vf3_dot(*normal, f->to_eye);
+    const lobe_shape shape = ggx_shape(alpha, NoV);
+    tsr_overlap overlap;
+    overlap_lobe(light, f, normal, &shape, diffuse, &overlap);
+    vf albedo[2];
+    look_up_albedo(tsr_direct_albedo, NoV, vf_sqrt(alpha), albedo);
+    vf all = overlap.even * albedo[0], edge = overlap.even * albedo[1];
+    for (const tsr_beam *beam = overlap.beams; beam < overlap.beams + overlap.beam_count; beam++) {
+        const vf gathered = vf_where(beam->strength > 0, lobe(batch, vector, &beam->L) * beam->strength);
+        all += gathered;
+        edge += gathered * edge_share(0.5f * vf_sqrt(sum_length_squared(vf3_dot(beam->L, f->to_eye))));
+    }
+    return (tsr_gathered){vf_min(all, albedo[0] * radiance_of(light)), edge / vf_at_least(all, 1e-30f)};
+}
+
+/* The strongest channel of what a non-metal mirrors. */
+TSR_INLINE vf dielectric_share(const tsr_batch *batch, const tsr_finish *x, vf edge) {
+    if (batch->model != FINISH) return 0.04f + 0.96f * edge;
+    const vf bare = vf_mix(vf3_greatest(x->f0), x->f90, edge);
+    return batch->features & TSR_HAS_IRIDESCENCE ? vf_mix(bare, vf3_greatest(x->film_on_dielectric), x->film)
+                                                 : bare;
+}
+
+void tsr_gather_specular(const tsr_view_light *light, const tsr_batch *batch, size_t vector,
+                         tsr_beam *diffuse, tsr_gathered *specular) {
+    const tsr_fragments *f = &batch->fragments[vector];
+    const tsr_finish *x = &batch->finishes[vector];
+    vf alpha = f->roughness * f->roughness;
+    if (batch->features & TSR_HAS_ANISOTROPY)
+        alpha = vf_sqrt(alpha * vf_mix(alpha, vf_splat(1), x->stretch * x->stretch));
+    *specular = gather_ggx(light, batch, vector, diffuse, tsr_specular_lobe, &f->normal, alpha);
+    const vf left = radiance_of(light) - specular->light * dielectric_share(batch, x, specular->edge);
+    const vf matte = vf3_dot(diffuse->L, f->normal) * (1 - dielectric_share(batch, x, vf_splat(0)));
+    diffuse->strength = vf_min(diffuse->strength, vf_at_least(left, 0) / vf_at_least(matte, 1e-6f));
+}
+
+vf tsr_gather_coat(const tsr_view_light *light, const tsr_batch *batch, size_t vector,
+                   const tsr_beam *diffuse) {
+    const tsr_finish *x = &batch->finishes[vector];
+    return gather_ggx(light, batch, vector, diffuse, tsr_coat_lobe, &x->coat_normal,
+                      x->coat_roughness * x->coat_roughness)
+        .light;
 }

@@ -1,5 +1,5 @@
-/* Kernel. Spheres and rectangles of light. To each lobe of a material, such a light is one beam, which the
- * lobe then answers as it would any other light. */
+/* Kernel. Spheres, rectangles and suns: what each lobe of a material gathers of a light with a size. A small
+ * light shines as a point does, and a mirror shows the light's own radiance. */
 #ifndef TSR_SHADE_AREA_LIGHTS_H
 #define TSR_SHADE_AREA_LIGHTS_H
 
@@ -10,34 +10,37 @@ typedef struct tsr_beam {
     vf strength; /* in place of the inverse square of the distance */
 } tsr_beam;
 
-/* A highlight, as the angles from its middle at which it is down to a quarter: in the plane of the normal and
- * the eye, and across that. */
-typedef struct tsr_lobe_shape {
-    vf along, across;
-    vf lean; /* from the mirror direction to the normal */
-} tsr_lobe_shape;
+/* What a lobe sees of a light: one or two beams, to answer as any others, and a radiance that is even over
+ * the lobe. */
+typedef struct tsr_overlap {
+    tsr_beam beams[2];
+    int beam_count;
+    vf even;
+} tsr_overlap;
+
+typedef struct tsr_gathered {
+    vf light; /* with a Fresnel factor of 1 */
+    vf edge;  /* the mean of edge_share() over that */
+} tsr_gathered;
 
 #define tsr_diffuse_beam TSR_KERNEL(tsr_diffuse_beam)
-#define tsr_specular_beam TSR_KERNEL(tsr_specular_beam)
+#define tsr_overlap_phong TSR_KERNEL(tsr_overlap_phong)
+#define tsr_gather_specular TSR_KERNEL(tsr_gather_specular)
+#define tsr_gather_coat TSR_KERNEL(tsr_gather_coat)
 
 /* Its strength times N.L is the exact irradiance, with what lies under the horizon cut off. */
 void tsr_diffuse_beam(const tsr_view_light *light, const tsr_fragments *f, tsr_beam *beam);
 
-/* It comes from the part of the light that the lobe sees best, and is as strong as makes the lobe gather what
- * it overlaps of the light. So a small light shines as a point does, and a mirror shows the light's own
- * radiance. */
-void tsr_specular_beam(const tsr_view_light *light, const tsr_fragments *f, const vf3 *normal,
-                       const tsr_lobe_shape *shape, const tsr_beam *diffuse, tsr_beam *beam);
+/* Here `even` is already what the lobe makes of it. */
+void tsr_overlap_phong(const tsr_view_light *light, const tsr_fragments *f, float shininess,
+                       const tsr_beam *diffuse, tsr_overlap *overlap);
 
-TSR_INLINE tsr_lobe_shape ggx_shape(vf alpha, vf NoV) {
-    const vf width = 2 * alpha * vf_inverse_root(1 + 3 * alpha * alpha);
-    return (tsr_lobe_shape){width, width * vf_mix(vf_clamp(vf_abs(NoV), 0.01f, 1), vf_splat(1), alpha),
-                            alpha * alpha};
-}
+/* Also weakens `diffuse` where both lobes together would be brighter than the light itself, as glTF's BRDF is
+ * at grazing angles. */
+void tsr_gather_specular(const tsr_view_light *light, const tsr_batch *batch, size_t vector,
+                         tsr_beam *diffuse, tsr_gathered *specular);
 
-TSR_INLINE tsr_lobe_shape phong_shape(float shininess) {
-    const vf width = vf_sqrt(vf_splat(2 / (shininess + 2)));
-    return (tsr_lobe_shape){width, width, {0}};
-}
+vf tsr_gather_coat(const tsr_view_light *light, const tsr_batch *batch, size_t vector,
+                   const tsr_beam *diffuse);
 
 #endif

@@ -64,10 +64,28 @@ static vf sheen_lobe(vf NoL, vf NoV, vf length_squared, vf roughness) {
            (8 * vf_at_least(N_sum - NoL * NoV, 1e-3f));
 }
 
-static vf coat_lobe(const tsr_fragments *f, const tsr_finish *x, vf3 L, vf length_squared) {
-    const vf NoL = vf_at_least(vf3_dot(x->coat_normal, L), 0), NoV = vf3_dot(x->coat_normal, f->to_eye);
+vf tsr_coat_lobe(const tsr_batch *batch, size_t vector, const vf3 *L) {
+    const tsr_finish *x = &batch->finishes[vector];
+    const vf3 V = batch->fragments[vector].to_eye;
+    const vf NoL = vf_at_least(vf3_dot(x->coat_normal, *L), 0), NoV = vf3_dot(x->coat_normal, V);
     const vf alpha = x->coat_roughness * x->coat_roughness;
-    return ggx_lobe(NoL, NoV, length_squared, alpha * alpha, ggx_masking(NoV, alpha * alpha)) * NoL;
+    return ggx_lobe(NoL, NoV, sum_length_squared(vf3_dot(*L, V)), alpha * alpha,
+                    ggx_masking(NoV, alpha * alpha)) *
+           NoL;
+}
+
+vf tsr_specular_lobe(const tsr_batch *batch, size_t vector, const vf3 *L) {
+    const tsr_fragments *f = &batch->fragments[vector];
+    const vf NoL = vf_at_least(vf3_dot(f->normal, *L), 0);
+    if (batch->features & TSR_HAS_ANISOTROPY)
+        return NoL * stretched_lobe(f, &batch->finishes[vector], *L, NoL);
+    return NoL * ggx_lobe(NoL, f->NoV, sum_length_squared(vf3_dot(*L, f->to_eye)), f->alpha_squared,
+                          f->view_masking);
+}
+
+/* With no light in them yet. */
+TSR_INLINE lobes lobes_at(const tsr_fragments *f, const tsr_finish *x, vf edge) {
+    return (lobes){vf3_mix(x->f0, grey(x->f90), edge), vf3_mix(f->base, grey(vf_splat(1)), edge)};
 }
 
 vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L, unsigned chosen) {
@@ -76,20 +94,26 @@ vf3 tsr_reflect_finish(const tsr_batch *batch, size_t vector, const vf3 *L, unsi
     const unsigned features = batch->features;
     const vf NoL = vf_at_least(vf3_dot(f->normal, *L), 0),
              length_squared = sum_length_squared(vf3_dot(*L, f->to_eye));
-    const vf edge = edge_share(0.5f * vf_sqrt(length_squared));
-    lobes in = {vf3_mix(x->f0, grey(x->f90), edge), vf3_mix(f->base, grey(vf_splat(1)), edge),
-                grey(features & TSR_HAS_TRANSMISSION ? NoL * (1 - x->transmission) : NoL),
-                grey(NoL * (features & TSR_HAS_ANISOTROPY
-                                ? stretched_lobe(f, x, *L, NoL)
-                                : ggx_lobe(NoL, f->NoV, length_squared, f->alpha_squared, f->view_masking)))};
-    if (!(chosen & TSR_SPECULAR_LOBE)) in.specular = (vf3){0};
-    if (!(chosen & TSR_MATTE_LOBES))
-        in.diffuse = (vf3){0};
-    else if (features & TSR_HAS_SHEEN)
+    const vf specular = chosen & TSR_GLOSSY_LOBES ? tsr_specular_lobe(batch, vector, L) : vf_splat(0);
+    const vf coat = (chosen & TSR_GLOSSY_LOBES) && (features & TSR_HAS_CLEARCOAT)
+                        ? tsr_coat_lobe(batch, vector, L)
+                        : vf_splat(0);
+    lobes in = lobes_at(f, x, edge_share(0.5f * vf_sqrt(length_squared)));
+    in.diffuse = grey(features & TSR_HAS_TRANSMISSION ? NoL * (1 - x->transmission) : NoL);
+    in.specular = grey(specular);
+    in.coat = grey(coat);
+    if (features & TSR_HAS_SHEEN)
         in.sheen = grey(NoL * sheen_lobe(NoL, vf_abs(f->NoV), length_squared, x->sheen_roughness));
-    if ((features & TSR_HAS_CLEARCOAT) && (chosen & TSR_COAT_LOBE))
-        in.coat = grey(coat_lobe(f, x, *L, length_squared));
     return stack_lobes(features, f, x, in).light;
+}
+
+vf3 tsr_reflect_highlights(const tsr_batch *batch, size_t vector, vf specular, vf edge, vf coat) {
+    const tsr_fragments *f = &batch->fragments[vector];
+    const tsr_finish *x = &batch->finishes[vector];
+    lobes in = lobes_at(f, x, edge);
+    in.specular = grey(specular);
+    in.coat = grey(coat);
+    return stack_lobes(batch->features, f, x, in).light;
 }
 
 /* Squares the grain with the bent normal, and gives the normal that smears a reflection across it. */

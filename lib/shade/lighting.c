@@ -63,19 +63,22 @@ TSR_INLINE response reflect_phong(const tsr_fragments *f, const incidence *in, h
     return (response){in->NoL, vf_where(shines, power)};
 }
 
+TSR_INLINE response tint_lobes(const tsr_fragments *f, vf specular, vf schlick, unsigned lobes) {
+    const vf dielectric = 1 - f->metallic, fresnel = dielectric * (0.04f + 0.96f * schlick),
+             edge = f->metallic * schlick;
+    return (response){(lobes & TSR_MATTE_LOBES ? dielectric - fresnel : vf_splat(0)) +
+                          specular * (f->metallic - edge),
+                      specular * (fresnel + edge)};
+}
+
 /* Pi times the BRDF, times N.L. */
 TSR_INLINE response reflect_metallic_roughness(const tsr_fragments *f, const incidence *in, unsigned lobes) {
     const vf NoL = in->NoL, length_squared = sum_length_squared(in->LoV);
-    const vf specular = lobes & TSR_SPECULAR_LOBE
+    const vf specular = lobes & TSR_GLOSSY_LOBES
                             ? ggx_lobe(NoL, f->NoV, length_squared, f->alpha_squared, f->view_masking)
                             : vf_splat(0);
-    const vf schlick = edge_share(0.5f * vf_sqrt(length_squared));
-    const vf dielectric = 1 - f->metallic, fresnel = dielectric * (0.04f + 0.96f * schlick),
-             edge = f->metallic * schlick;
-    return (response){
-        ((lobes & TSR_MATTE_LOBES ? dielectric - fresnel : vf_splat(0)) + specular * (f->metallic - edge)) *
-            NoL,
-        specular * (fresnel + edge) * NoL};
+    const response out = tint_lobes(f, specular, edge_share(0.5f * vf_sqrt(length_squared)), lobes);
+    return (response){out.tinted * NoL, out.added * NoL};
 }
 
 static void add_finish(tsr_batch *batch, size_t vector, const incidence *in, vf3 color, unsigned lobes) {
@@ -129,61 +132,77 @@ TSR_INLINE void add_light(tsr_batch *batch, const tsr_view_light *shared_light, 
     }
 }
 
-/* Adds what some of the material's lobes make of a beam. */
-TSR_INLINE void add_beam(tsr_batch *batch, size_t vector, const tsr_beam *beam, vf fade, vf3 color,
-                         highlight gloss, unsigned lobes) {
-    tsr_fragments *f = &batch->fragments[vector];
-    incidence in = {
-        .NoL = vf_at_least(vf3_dot(f->normal, beam->L), 0), .strength = beam->strength * fade, .L = beam->L};
-    if (batch->model != MATTE) in.LoV = vf3_dot(beam->L, f->to_eye);
-    if (batch->model == FINISH) {
-        add_finish(batch, vector, &in, color, lobes);
-    } else if (batch->model == METALLIC_ROUGHNESS) {
-        add_response(f, reflect_metallic_roughness(f, &in, lobes), in.strength, color, color);
-    } else if (lobes == TSR_MATTE_LOBES) {
-        add_response(f, (response){in.NoL, {0}}, in.strength, color, color);
-    } else {
-        vf3 specular = vf3_multiply(color, vf3_splat(batch->material->specular));
-        if (batch->material->maps[TSR_MAP_SPECULAR].texture) specular = vf3_multiply(specular, f->specular);
-        add_response(f, (response){{0}, reflect_phong(f, &in, gloss).added},
-                     vf_where(in.NoL > 0, in.strength), color, specular);
-    }
+TSR_INLINE incidence incidence_of_beam(const tsr_batch *batch, const tsr_fragments *f, const tsr_beam *beam,
+                                       vf fade) {
+    return (incidence){vf_at_least(vf3_dot(f->normal, beam->L), 0),
+                       batch->model == MATTE ? vf_splat(0) : vf3_dot(beam->L, f->to_eye),
+                       beam->strength * fade, beam->L};
 }
 
-static tsr_lobe_shape shape_of_highlight(const tsr_batch *batch, size_t vector, highlight gloss) {
-    if (batch->model == PHONG) return phong_shape(gloss.shininess);
-    const tsr_fragments *f = &batch->fragments[vector];
-    const vf alpha = f->roughness * f->roughness;
-    if (!(batch->features & TSR_HAS_ANISOTROPY)) return ggx_shape(alpha, f->NoV);
-    const vf stretch = batch->finishes[vector].stretch;
-    return ggx_shape(vf_sqrt(alpha * vf_mix(alpha, vf_splat(1), stretch * stretch)), f->NoV);
+TSR_INLINE void add_matte_beam(tsr_batch *batch, size_t vector, const tsr_beam *beam, vf fade, vf3 color) {
+    tsr_fragments *f = &batch->fragments[vector];
+    const incidence in = incidence_of_beam(batch, f, beam, fade);
+    if (batch->model == FINISH)
+        add_finish(batch, vector, &in, color, TSR_MATTE_LOBES);
+    else if (batch->model == METALLIC_ROUGHNESS)
+        add_response(f, reflect_metallic_roughness(f, &in, TSR_MATTE_LOBES), in.strength, color, color);
+    else
+        add_response(f, (response){in.NoL, {0}}, in.strength, color, color);
+}
+
+TSR_INLINE void add_wide_phong(tsr_batch *batch, tsr_fragments *f, const tsr_view_light *light,
+                               const tsr_beam *diffuse, vf fade, highlight gloss) {
+    tsr_overlap overlap;
+    tsr_overlap_phong(light, f, gloss.shininess, diffuse, &overlap);
+    vf3 color = vf3_multiply(vf3_splat(light->color), vf3_splat(batch->material->specular));
+    if (batch->material->maps[TSR_MAP_SPECULAR].texture) color = vf3_multiply(color, f->specular);
+    vf added = overlap.even;
+    for (int i = 0; i < overlap.beam_count; i++) {
+        const incidence in = incidence_of_beam(batch, f, &overlap.beams[i], vf_splat(1));
+        added += vf_where((in.NoL > 0) & (in.strength > 0), reflect_phong(f, &in, gloss).added * in.strength);
+    }
+    add_response(f, (response){{0}, added}, fade, color, color);
+}
+
+TSR_INLINE void add_wide_microfacets(tsr_batch *batch, size_t vector, const tsr_view_light *light,
+                                     tsr_beam *diffuse, vf fade) {
+    tsr_fragments *f = &batch->fragments[vector];
+    const vf coat =
+        batch->features & TSR_HAS_CLEARCOAT ? tsr_gather_coat(light, batch, vector, diffuse) : vf_splat(0);
+    tsr_gathered specular;
+    tsr_gather_specular(light, batch, vector, diffuse, &specular);
+    const vf3 color = vf3_splat(light->color);
+    if (batch->model == FINISH)
+        add_response(
+            f, (response){{0}, vf_splat(1)}, fade, color,
+            vf3_multiply(color, tsr_reflect_highlights(batch, vector, specular.light, specular.edge, coat)));
+    else
+        add_response(f, tint_lobes(f, specular.light, specular.edge, TSR_GLOSSY_LOBES), fade, color, color);
 }
 
 __attribute__((noinline)) static void add_area_light(tsr_batch *batch, const tsr_view_light *light,
                                                      highlight gloss) {
     const vf3 color = vf3_splat(light->color);
     FOR_EACH_LIT (i, batch) {
-        const tsr_fragments *f = &batch->fragments[i];
-        const vf3 to_light = vf3_sub(vf3_splat(light->position), f->position);
-        const vf distance_squared = vf3_dot(to_light, to_light);
-        vf fade = range_fade(light, distance_squared);
-        if (light->type == TSR_LIGHT_SPOT)
-            fade *= cone_fade(light, to_light, vf_inverse_root(distance_squared));
+        tsr_fragments *f = &batch->fragments[i];
+        vf fade = vf_splat(1);
+        if (light->type != TSR_LIGHT_DIRECTIONAL) {
+            const vf3 to_light = vf3_sub(vf3_splat(light->position), f->position);
+            const vf distance_squared = vf3_dot(to_light, to_light);
+            fade = range_fade(light, distance_squared);
+            if (light->type == TSR_LIGHT_SPOT)
+                fade *= cone_fade(light, to_light, vf_inverse_root(distance_squared));
+        }
         if (light->shadow.map) fade *= f->visibility[TSR_MIN(light->shadow.number, EARLY_SHADOWS)];
         if (!vi_any(fade > 0)) continue;
-        tsr_beam diffuse, specular;
+        tsr_beam diffuse;
         tsr_diffuse_beam(light, f, &diffuse);
         if (!vi_any(diffuse.strength > 0)) continue;
-        add_beam(batch, i, &diffuse, fade, color, gloss, TSR_MATTE_LOBES);
-        if (batch->model == MATTE) continue;
-        tsr_lobe_shape shape = shape_of_highlight(batch, i, gloss);
-        tsr_specular_beam(light, f, &f->normal, &shape, &diffuse, &specular);
-        add_beam(batch, i, &specular, fade, color, gloss, TSR_SPECULAR_LOBE);
-        if (!(batch->features & TSR_HAS_CLEARCOAT)) continue;
-        const tsr_finish *x = &batch->finishes[i];
-        shape = ggx_shape(x->coat_roughness * x->coat_roughness, vf3_dot(x->coat_normal, f->to_eye));
-        tsr_specular_beam(light, f, &x->coat_normal, &shape, &diffuse, &specular);
-        add_beam(batch, i, &specular, fade, color, gloss, TSR_COAT_LOBE);
+        if (batch->model == PHONG)
+            add_wide_phong(batch, f, light, &diffuse, fade, gloss);
+        else if (batch->model != MATTE)
+            add_wide_microfacets(batch, i, light, &diffuse, fade);
+        add_matte_beam(batch, i, &diffuse, fade, color);
     }
 }
 
@@ -262,7 +281,7 @@ static bool may_shine(const tsr_batch *batch, const tsr_view_lights *lights) {
         const vf3 to_light = vf3_splat(lights->direct.items[i].toward);
         const vf NoL = vf3_dot(normal, to_light),
                  RoV = 2 * NoL * vf3_dot(normal, to_eye) - vf3_dot(to_light, to_eye);
-        if (NoL[0] > 0 && RoV[0] > least_cosine) return true;
+        if (lights->direct.items[i].per_area > 0 || (NoL[0] > 0 && RoV[0] > least_cosine)) return true;
     }
     return false;
 }
@@ -341,7 +360,7 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
             continue;
         if (light->shadow.map && light->shadow.number >= EARLY_SHADOWS)
             tsr_look_up_shadow(batch, &light->shadow, EARLY_SHADOWS);
-        if (light->per_area > 0)
+        if (light->per_area > 0 && (model != MATTE || light->type != TSR_LIGHT_DIRECTIONAL))
             add_area_light(batch, light, gloss);
         else if (model == MATTE)
             add_light_of_any_type(batch, light, gloss, MATTE);

@@ -84,10 +84,15 @@ static void add_area(tsr_view_light *result, const tsr_light *light, const tsr_v
             area *= length;
         }
         result->per_area = (float)(1 / area);
-    } else if (light->type != TSR_LIGHT_DIRECTIONAL && light->radius * view->scale > least) {
-        result->radius = (float)TSR_MIN(light->radius * view->scale, greatest);
-        result->per_area = (float)(1 / (TSR_PI * result->radius * result->radius));
+        return;
     }
+    /* A sun is a sphere at a distance of 1. */
+    const double radius = light->type != TSR_LIGHT_DIRECTIONAL ? light->radius * view->scale
+                          : light->shines_as_point             ? 0
+                                                               : tsr_sin_degrees(light->angular_size / 2);
+    if (radius <= least) return;
+    result->radius = (float)TSR_MIN(radius, greatest);
+    result->per_area = (float)(1 / (TSR_PI * result->radius * result->radius));
 }
 
 static tsr_view_light in_view(const tsr_light *light, const tsr_view *view) {

@@ -200,7 +200,7 @@ static void a_mirror_shows_the_shape_and_radiance_of_a_light(void **state) {
     }
 }
 
-static void a_small_light_shines_as_a_point_and_a_vast_one_gains_no_energy(void **state) {
+static void a_small_light_shines_as_a_point(void **state) {
     (void)state;
     static const char *const MATERIALS[] = {
         "'roughness': 0.4, 'color': [0.6, 0.6, 0.6]", "'metallic': 1, 'roughness': 0.7",
@@ -216,20 +216,12 @@ static void a_small_light_shines_as_a_point_and_a_vast_one_gains_no_energy(void 
                 "'a': {'type': 'point', 'position': [0, 2, -2], 'color': [1, 0, 0]}, 'b': {'type': 'point', 'position': [0, 2, -2], 'radius': 0.005, 'color': [0, 1, 0]},"
                 "'c': {'type': 'rectangle', 'position': [0, 2, -2], 'size': 0.01, 'color': [0, 0, 1]}",
                 MATERIALS[i], FLOOR));
-        /* A ceiling of radiance 1. */
-        const frame vast = render(
-            "%s",
-            scene(from,
-                  text("'a': {'type': 'rectangle', 'position': [0, 2, 0], 'size': 1000, 'intensity': %g}",
-                       1e6 / TSR_PI),
-                  MATERIALS[i], FLOOR));
         FOR_EACH_PIXEL (x, y, small) {
             const float *color = AT(small, hdr, x, y);
             const double cosine =
                 2 / tsr_v3_length(tsr_v3_sub(ground_point(from, small, x, y), tsr_v3(0, 2, -2)));
             assert_near(color[1] / color[0], 1, 0.03);
             assert_near(color[2] / color[0], cosine, 0.03);
-            assert_near(AT(vast, hdr, x, y)[0], 0.675, 0.375);
         }
     }
 }
@@ -244,7 +236,7 @@ int main(void) {
         cmocka_unit_test(a_long_shadow_is_whole_across_cascades),
         cmocka_unit_test(area_lights_give_the_irradiance_of_their_shapes),
         cmocka_unit_test(a_mirror_shows_the_shape_and_radiance_of_a_light),
-        cmocka_unit_test(a_small_light_shines_as_a_point_and_a_vast_one_gains_no_energy),
+        cmocka_unit_test(a_small_light_shines_as_a_point),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

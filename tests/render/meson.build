@@ -8,6 +8,7 @@ test_programs += {
   'render_finishes': files('finishes.c'),
   'render_framing': files('framing.c'),
   'render_ground': files('ground.c'),
+  'render_highlights': files('highlights.c'),
   'render_light_sizes': files('light_sizes.c'),
   'render_lighting': files('lighting.c'),
   'render_occlusion': files('occlusion.c'),
