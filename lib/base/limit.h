@@ -24,6 +24,10 @@ enum {
     TSR_MAX_NESTING = 256,   /* levels of nodes in a scene file */
     TSR_MAX_NODES = 1 << 24, /* with the nodes of each model counted for each use */
     TSR_MAX_LIGHTS = 4096,
+    TSR_MAX_COOKIE_IMAGES = 1024, /* of one light */
+    TSR_MAX_DECALS = 4096,
+    TSR_MAX_TOON_BANDS = 256,
+    TSR_MAX_PARALLAX_STEPS = 256,
     TSR_MAX_VERTICES = 1 << 29, /* in one geometry */
     TSR_MAX_PRIMITIVES = 1 << 29,
     TSR_MAX_CONCAVE_CORNERS = 8192,      /* of one face */

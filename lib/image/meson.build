@@ -17,6 +17,7 @@ library_sources += files(
   'panorama.c',
   'png_chunks.c',
   'png_revision.c',
+  'recast.c',
   'shrink.c',
   'srgb_tables.c',
   'texture.c',

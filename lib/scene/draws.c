@@ -124,6 +124,7 @@ static bool update_materials(tsr_material *posed, const tsr_scene *scene, double
                              now.line_width != posed[i].line_width || now.point_size != posed[i].point_size ||
                              (now.transmission != posed[i].transmission ||
                               (now.transmission > 0 && now.metallic != posed[i].metallic));
+        changed |= tsr_material_scatters(&now) != tsr_material_scatters(&posed[i]);
         memcpy(&posed[i], &now, sizeof now);
     }
     return changed;
@@ -166,6 +167,7 @@ void tsr_pose_free(tsr_pose *pose) {
     tsr_free(pose->draws.items);
     tsr_free(pose->moving.items);
     tsr_free(pose->lights.items);
+    tsr_free(pose->decals.items);
     tsr_arena_free(&pose->places.arena);
     *pose = (tsr_pose){0};
 }

@@ -33,6 +33,7 @@ tsr_light tsr_light_defaults(void) {
                        .direction = tsr_v3(0, -1, 0),
                        .range = INFINITY,
                        .outer_angle = 45,
+                       .cookie = {.scale = {1, 1}},
                        .size = {1, 1},
                        .up = tsr_v3(0, 1, 0),
                        .cascades = 1};

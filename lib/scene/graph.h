@@ -4,6 +4,7 @@
 #define TSR_SCENE_GRAPH_H
 
 #include "geometry/geometry.h"
+#include "scene/cookie.h"
 #include "scene/material.h"
 
 /* In place of an index. */
@@ -110,6 +111,7 @@ typedef struct tsr_light {
     int shadow_size;      /* texels along a side; 0 for no shadow */
     int cascades;         /* of a directional light's shadow; 0 to suit the scene */
     bool shines_as_point; /* `angular_size` softens its shadows, and leaves its highlights alone */
+    tsr_cookie cookie;
     const tsr_track *tracks;
 } tsr_light;
 

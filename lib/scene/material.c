@@ -15,6 +15,12 @@ static const tsr_material FALLBACK = {
     .double_sided = true,
     .roughness = 0.5f,
     .shininess = 32,
+    .bands = 3,
+    .band_softness = 0.03f,
+    .light_map_intensity = 1,
+    .height_scale = 0.03f,
+    .parallax_steps = 32,
+    .subsurface_color = {1, 0.4f, 0.25f},
     .normal_scale = 1,
     .occlusion_strength = 1,
     .line_width = 1.5f,
@@ -43,7 +49,7 @@ void tsr_material_derive(tsr_material *material) {
                                    ? TSR_ALPHA_BLEND
                                    : TSR_ALPHA_OPAQUE;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
-        for (int axis = 0; axis < 2; axis++)
+        for (int axis = 0; axis < 2 && slot != TSR_MAP_LIGHT; axis++)
             material->maps[slot].uv_transform[axis][axis] = material->uv_scale[axis];
 }
 
@@ -68,6 +74,7 @@ const tsr_map *tsr_material_tangent_map(const tsr_material *material) {
     const tsr_map *maps = material->maps;
     if (maps[TSR_MAP_NORMAL].texture) return &maps[TSR_MAP_NORMAL];
     if (maps[TSR_MAP_CLEARCOAT_NORMAL].texture) return &maps[TSR_MAP_CLEARCOAT_NORMAL];
+    if (maps[TSR_MAP_HEIGHT].texture) return &maps[TSR_MAP_HEIGHT];
     /* Keyframes may raise the anisotropy later. */
     return material->type == TSR_MATERIAL_PBR && (material->anisotropy > 0 || material->tracks)
                ? &maps[TSR_MAP_ANISOTROPY]

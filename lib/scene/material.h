@@ -5,7 +5,15 @@
 #include "image/texture.h"
 #include "scene/track.h"
 
-typedef enum tsr_material_type { TSR_MATERIAL_PBR, TSR_MATERIAL_PHONG, TSR_MATERIAL_UNLIT } tsr_material_type;
+typedef enum tsr_material_type {
+    TSR_MATERIAL_PBR,
+    TSR_MATERIAL_PHONG,
+    TSR_MATERIAL_UNLIT,
+    TSR_MATERIAL_TOON,
+    TSR_MATERIAL_MATCAP,
+} tsr_material_type;
+typedef enum tsr_shading { TSR_SHADING_PIXEL, TSR_SHADING_FLAT, TSR_SHADING_GOURAUD } tsr_shading;
+typedef enum tsr_highlight { TSR_HIGHLIGHT_PHONG, TSR_HIGHLIGHT_BLINN } tsr_highlight;
 typedef enum tsr_alpha_mode { TSR_ALPHA_OPAQUE, TSR_ALPHA_MASK, TSR_ALPHA_BLEND } tsr_alpha_mode;
 
 /* Each map multiplies the material's value, with glTF's choice of channels where it has one. */
@@ -17,6 +25,9 @@ typedef enum tsr_map_slot {
     TSR_MAP_EMISSIVE,              /* colour: RGB */
     TSR_MAP_SPECULAR,              /* colour: RGB, for `specular` or `specular_color` */
     TSR_MAP_OPACITY,               /* data: R */
+    TSR_MAP_HEIGHT,                /* data, as tsr_make_slope_map() gives it */
+    TSR_MAP_LIGHT,                 /* colour: RGB, which is added to the light; never tiled */
+    TSR_MAP_MATCAP,                /* colour: RGB, chosen by the normal and not by coordinates */
     TSR_MAP_SPECULAR_STRENGTH,     /* data: A */
     TSR_MAP_CLEARCOAT,             /* data: R */
     TSR_MAP_CLEARCOAT_ROUGHNESS,   /* data: G */
@@ -33,7 +44,7 @@ typedef enum tsr_map_slot {
 
 static inline bool tsr_map_is_color(tsr_map_slot slot) {
     return slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE || slot == TSR_MAP_SPECULAR ||
-           slot == TSR_MAP_SHEEN;
+           slot == TSR_MAP_SHEEN || slot == TSR_MAP_LIGHT || slot == TSR_MAP_MATCAP;
 }
 
 enum { TSR_LARGEST_IOR = 1000, TSR_THICKEST_FILM = 100000 };
@@ -55,7 +66,16 @@ typedef struct tsr_material {
     bool blended_shadow; /* a blended surface casts a shadow where its alpha reaches the cutoff */
     float metallic, roughness;
     float specular[3], shininess;
-    float normal_scale, occlusion_strength;
+    tsr_shading shading;
+    tsr_highlight highlight;
+    int bands; /* toon's */
+    float band_softness;
+    float normal_scale, occlusion_strength, light_map_intensity;
+    float height_scale; /* from white to black, in widths of the height map */
+    bool parallax;
+    int parallax_steps;
+    float subsurface, subsurface_color[3];
+    float subsurface_radius;      /* in the mesh's own units; 0 to suit its size */
     float line_width, point_size; /* in pixels of the output */
     /* The finish of a pbr material, as in glTF's extensions. */
     float ior, specular_strength, specular_color[3];
@@ -93,6 +113,20 @@ const tsr_map *tsr_material_tangent_map(const tsr_material *material);
 
 static inline bool tsr_material_is_glass(const tsr_material *material) {
     return material->transmission > 0 && material->type == TSR_MATERIAL_PBR;
+}
+
+static inline bool tsr_material_scatters(const tsr_material *material) {
+    return material->subsurface > 0 && material->type != TSR_MATERIAL_UNLIT &&
+           material->type != TSR_MATERIAL_MATCAP;
+}
+
+static inline bool tsr_material_is_lit_at_corners(const tsr_material *material) {
+    return material->shading == TSR_SHADING_GOURAUD && material->type != TSR_MATERIAL_TOON;
+}
+
+/* The exponent of the Phong highlight that is as wide as the material's own. */
+static inline float tsr_material_phong_shininess(const tsr_material *material) {
+    return material->highlight == TSR_HIGHLIGHT_BLINN ? material->shininess / 4 : material->shininess;
 }
 
 /* A scene file's defaults: white, pbr, double-sided, with identity UV transforms. */

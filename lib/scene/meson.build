@@ -1,7 +1,9 @@
 library_sources += files(
   'arc.c',
   'bodies.c',
+  'cookie.c',
   'curve.c',
+  'decal.c',
   'draws.c',
   'framing.c',
   'graph.c',

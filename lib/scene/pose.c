@@ -81,6 +81,7 @@ static bool place_lights(tsr_pose *pose, const tsr_scene *scene, double frame, t
     for (size_t i = 0; i < scene->graph.lights.count; i++) {
         tsr_light light = scene->graph.lights.items[i];
         tsr_tracks_apply(light.tracks, tsr_animation_seconds(&scene->animation, frame), &light);
+        tsr_cookie_hold(&light.cookie, tsr_animation_seconds(&scene->animation, frame));
         if (light.node != TSR_NONE && !pose->places.is_shown[light.node]) {
             light.intensity = 0;
             light.shadow_size = 0;
@@ -112,6 +113,7 @@ static void place_environment(tsr_pose *pose, const tsr_environment *environment
 bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
     if (!tsr_pose_draws(pose, scene, frame, err) || !place_camera(pose, scene, frame, err)) return false;
     pose->has_ground = scene->ground.is_on;
+    if (!tsr_pose_decals(pose, scene, frame)) return tsr_fail_memory(err);
     place_environment(pose, &scene->environment);
     return place_lights(pose, scene, frame, err);
 }
@@ -142,6 +144,8 @@ double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least)
 static double convex_size(const tsr_draw *draw) {
     const tsr_clusters *clusters = draw->geometry->clusters;
     if (!clusters->flat && !(clusters->convex && draw->material->alpha_mode == TSR_ALPHA_OPAQUE)) return 0;
+    /* Its thickness is read from shadow maps, so it must be in them. */
+    if (!clusters->flat && tsr_material_scatters(draw->material)) return 0;
     const tsr_vec3 own = tsr_v3_sub(clusters->box.max, clusters->box.min);
     double size = 0;
     for (int axis = 0; axis < 3; axis++) {

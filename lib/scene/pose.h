@@ -32,6 +32,8 @@ typedef struct tsr_pose {
     uint64_t list_revision;
     TSR_LIST(tsr_moving_draw) moving;
 
+    TSR_LIST(tsr_posed_decal) decals; /* those that show, in the order of the scene */
+
     tsr_camera camera;   /* for its lens */
     tsr_affine eye;      /* the camera's right, up and back, of unit length, and its position */
     double eye_distance; /* to its target, or to the middle of the scene */

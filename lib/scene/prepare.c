@@ -27,13 +27,14 @@ typedef struct job {
 
 typedef TSR_LIST(job) job_list;
 
+static bool add_texture_job(job_list *jobs, tsr_texture *texture) {
+    return !texture || texture->mipmap || texture->is_missing ||
+           TSR_LIST_PUSH(jobs, (job){texture, NULL, NO_TANGENTS, jobs->count, texture->file.size});
+}
+
 static bool add_texture_jobs(job_list *jobs, const tsr_material *material) {
-    for (int slot = 0; slot < TSR_MAP_COUNT; slot++) {
-        tsr_texture *texture = material->maps[slot].texture;
-        if (texture && !texture->mipmap && !texture->is_missing &&
-            !TSR_LIST_PUSH(jobs, (job){texture, NULL, NO_TANGENTS, jobs->count, texture->file.size}))
-            return false;
-    }
+    for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
+        if (!add_texture_job(jobs, material->maps[slot].texture)) return false;
     return true;
 }
 
@@ -169,6 +170,8 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
 
     job_list jobs = {0};
     bool ok = add_jobs(&jobs, &scene->graph);
+    for (size_t i = 0; ok && i < scene->loose_textures.count; i++)
+        ok = add_texture_job(&jobs, scene->loose_textures.items[i]);
     merge_jobs(&jobs);
     ok = ok && TSR_LIST_RESERVE(&scene->prepared, scene->prepared.count + jobs.count);
     if (ok) {

@@ -53,6 +53,7 @@ void tsr_scene_free(tsr_scene *scene) {
     tsr_free(scene->models.items);
     tsr_graph_free(&scene->graph);
     tsr_free(scene->files.items);
+    tsr_free(scene->loose_textures.items);
     tsr_free(scene->tracked_materials.items);
     tsr_warnings_free(&scene->warnings);
     tsr_arena_free(&scene->arena);

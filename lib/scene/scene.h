@@ -3,7 +3,7 @@
 #define TSR_SCENE_SCENE_H
 
 #include "base/warnings.h"
-#include "scene/graph.h"
+#include "scene/decal.h"
 
 #include <tessera/image.h>
 #include <tessera/scene.h>
@@ -107,6 +107,8 @@ struct tsr_scene {
     tsr_warnings warnings;        /* with those of its models */
     bool allows_missing;          /* textures */
     tsr_graph graph;
+    tsr_decal *decals; /* each lies over those before it */
+    size_t decal_count;
     int camera;                  /* index into graph.cameras, or TSR_NONE for automatic framing */
     bool studio_lights;          /* adds the studio's key light, which moves with the camera */
     tsr_environment environment; /* the studio moves with the camera too */
@@ -116,6 +118,7 @@ struct tsr_scene {
     tsr_ground ground;
     tsr_animation animation;
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
+    TSR_LIST(tsr_texture *) loose_textures; /* of no material, such as cookies; one may come twice */
     tsr_tolerance tolerance;
     tsr_image mask; /* the tolerance's, if it has one */
 

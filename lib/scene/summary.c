@@ -6,8 +6,11 @@
 #include <string.h>
 #include <tessera/summary.h>
 
-static const char *const MATERIAL_TYPES[] = {
-    [TSR_MATERIAL_PBR] = "pbr", [TSR_MATERIAL_PHONG] = "phong", [TSR_MATERIAL_UNLIT] = "unlit"};
+static const char *const MATERIAL_TYPES[] = {[TSR_MATERIAL_PBR] = "pbr",
+                                             [TSR_MATERIAL_PHONG] = "phong",
+                                             [TSR_MATERIAL_UNLIT] = "unlit",
+                                             [TSR_MATERIAL_TOON] = "toon",
+                                             [TSR_MATERIAL_MATCAP] = "matcap"};
 static const char *const LIGHT_TYPES[] = {[TSR_LIGHT_AMBIENT] = "ambient",
                                           [TSR_LIGHT_DIRECTIONAL] = "directional",
                                           [TSR_LIGHT_POINT] = "point",
@@ -73,7 +76,8 @@ static bool add_material(tsr_summary *summary, tsr_names *met, const tsr_materia
                          (tsr_typed_name){material->name, MATERIAL_TYPES[material->type]});
 }
 
-static bool list_contents(tsr_summary *summary, const tsr_graph *graph, const tsr_pose *pose) {
+static bool list_contents(tsr_summary *summary, const tsr_scene *scene, const tsr_pose *pose) {
+    const tsr_graph *graph = &scene->graph;
     tsr_names met = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < graph->nodes.count; i++) {
@@ -84,6 +88,9 @@ static bool list_contents(tsr_summary *summary, const tsr_graph *graph, const ts
     }
     for (size_t i = 0; ok && i < pose->draws.count; i++)
         ok = add_material(summary, &met, pose->draws.items[i].material);
+    for (size_t i = 0; ok && i < scene->loose_textures.count; i++)
+        ok = !scene->loose_textures.items[i]->mipmap ||
+             add_texture(summary, &met, scene->loose_textures.items[i]);
     for (size_t i = 0; ok && i < graph->lights.count; i++) {
         const tsr_light *light = &graph->lights.items[i];
         ok = TSR_LIST_PUSH(&summary->lights, (tsr_typed_name){light->name, LIGHT_TYPES[light->type]});
@@ -143,9 +150,9 @@ static tsr_camera_summary summarize_camera(const tsr_scene *scene, const tsr_pos
 bool tsr_scene_summarize(const tsr_scene *scene, int frame, tsr_summary *summary, tsr_error *err) {
     *summary = (tsr_summary){scene->output.width, scene->output.height, tsr_scene_frame_count(scene)};
     tsr_pose pose = {0};
-    const bool ok = tsr_pose_frame(&pose, scene, frame, err) &&
-                    ((list_contents(summary, &scene->graph, &pose) && list_animations(summary, scene)) ||
-                     tsr_fail_memory(err));
+    const bool ok =
+        tsr_pose_frame(&pose, scene, frame, err) &&
+        ((list_contents(summary, scene, &pose) && list_animations(summary, scene)) || tsr_fail_memory(err));
     if (ok) summary->camera = summarize_camera(scene, &pose);
     summary->has_bounds = ok && pose.draws.count;
     for (int axis = 0; summary->has_bounds && axis < 3; axis++) {

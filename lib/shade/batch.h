@@ -41,7 +41,7 @@ typedef struct tsr_triangle_rows {
     quad position[3], normal[3], tangent[3], color[3]; /* fourth come `scale`, `variance` and the sign */
     quad uv[TSR_UV_SETS][2]; /* u, then v; each with its value and its two changes */
     quad face_normal;
-    quad bulge; /* for each edge, how far the smooth surface rises above it */
+    quad bulge; /* for each edge, how far the smooth surface rises above it; then see triangle_note() */
 } tsr_triangle_rows;
 
 /* Slots count in the largest unit that an x86 address can scale by. */
@@ -60,9 +60,12 @@ typedef struct tsr_taps {
 /* Shadows of this many lights are looked up early, to learn which fragments no light reaches. */
 enum { EARLY_SHADOWS = 4 };
 
+/* After the mesh's own sets: coordinates that a stage works out for itself. */
+enum { PROJECTED_UV = TSR_UV_SETS };
+
 typedef struct tsr_fragments {
     tsr_uv weights; /* of the second and third corners */
-    tsr_uv uv[TSR_UV_SETS];
+    tsr_uv uv[TSR_UV_SETS + 1];
     tsr_taps taps;
     vf3 position, face_normal;
     vf scale;                         /* view units for each of the mesh's own */
@@ -119,6 +122,8 @@ typedef struct tsr_batch {
     const tsr_material *sharing_material;
     unsigned sharing_slots[TSR_MAP_COUNT]; /* which of that material's maps share each one's taps, or 0 if
                                               unknown */
+    const tsr_shown_triangle *shown;       /* what `triangles` were set up from */
+    size_t triangle_count, decal_count;
     size_t vector_count;
     uint64_t lit_vectors; /* a bit for each that a direct light may reach */
     bool is_whole_stamps; /* each vector is one stamp of one triangle, and only its first lane is listed */
@@ -131,6 +136,8 @@ typedef struct tsr_batch {
     /* With anisotropic filtering, a look-up is the mean of these. */
     int probe_counts[BATCH_VECTORS];
     tsr_taps probes[BATCH_VECTORS][TSR_MAX_TEXTURE_PROBES];
+
+    uint16_t decals[TSR_MAX_DECALS]; /* those of the view that may touch the tile */
 } tsr_batch;
 
 enum { PLACE_BITS = 12 };
@@ -157,6 +164,7 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_add_environment TSR_KERNEL(tsr_add_environment)
 #define tsr_texels_per_pixel TSR_KERNEL(tsr_texels_per_pixel)
 #define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
+#define tsr_locate_points TSR_KERNEL(tsr_locate_points)
 #define tsr_look_up_occlusion TSR_KERNEL(tsr_look_up_occlusion)
 #define tsr_look_up_shadow TSR_KERNEL(tsr_look_up_shadow)
 
@@ -200,6 +208,9 @@ vf tsr_texels_per_pixel(const tsr_batch *batch, const tsr_map *map);
 void tsr_look_up_occlusion(tsr_batch *batch, const tsr_view_lights *lights);
 /* Sets `taps`. */
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
+/* For points near `uv`, each a u and a v: sets only the first level of their taps, the finer that suits it.
+ */
+void tsr_locate_points(const tsr_map *map, const tsr_uv *uv, size_t count, const vf *points, tsr_taps *taps);
 /* Sets visibility[index]. True if it is known to be the same for all fragments. */
 bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index);
 

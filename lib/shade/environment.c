@@ -11,8 +11,9 @@ static void add_diffuse(tsr_batch *batch, size_t count, const vf3 *irradiance) {
 /* The lobe cos^n has 2 / (n + 1) of a matte surface's albedo, and about the width of this GGX lobe. */
 static void add_phong_highlights(tsr_batch *batch, const tsr_view_lights *lights, size_t count) {
     const tsr_material *material = batch->material;
-    const vf roughness = vf_sqrt(vf_sqrt(vf_splat(2 / (4 * material->shininess + 2))));
-    const vf3 color = vf3_scale(vf3_splat(material->specular), vf_splat(2 / (material->shininess + 1)));
+    const float shininess = tsr_material_phong_shininess(material);
+    const vf roughness = vf_sqrt(vf_sqrt(vf_splat(2 / (4 * shininess + 2))));
+    const vf3 color = vf3_scale(vf3_splat(material->specular), vf_splat(2 / (shininess + 1)));
     tsr_glance glances[BATCH_VECTORS];
     vf3 mirrored[BATCH_VECTORS];
     for (size_t i = 0; i < never_none(count); i++)

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "shade/area_lights.h"
+#include "shade/effects.h"
 #include "shade/finish.h"
 #include "shade/microfacets.h"
 
@@ -16,6 +17,7 @@ typedef struct response {
 
 typedef struct highlight {
     float shininess, least_cosine;
+    bool is_blinn;
 } highlight;
 
 /* A light at a batch's fragments. */
@@ -55,11 +57,13 @@ TSR_INLINE incidence incidence_of(const tsr_view_light *light, const tsr_fragmen
 }
 
 TSR_INLINE response reflect_phong(const tsr_fragments *f, const incidence *in, highlight gloss) {
-    const vf RoV = 2 * in->NoL * f->NoV - in->LoV;
-    const vi shines = RoV > gloss.least_cosine;
+    /* N.H, or R.V. */
+    const vf cosine = gloss.is_blinn ? (in->NoL + f->NoV) * vf_inverse_root(sum_length_squared(in->LoV))
+                                     : 2 * in->NoL * f->NoV - in->LoV;
+    const vi shines = cosine > gloss.least_cosine;
     if (!vi_any(shines)) return (response){in->NoL, {0}};
     const vf power =
-        vf_exp2(vf_at_least(gloss.shininess * vf_log2(vf_clamp(RoV, 1e-30f, 1)), 2 * FAINTEST_HIGHLIGHT));
+        vf_exp2(vf_at_least(gloss.shininess * vf_log2(vf_clamp(cosine, 1e-30f, 1)), 2 * FAINTEST_HIGHLIGHT));
     return (response){in->NoL, vf_where(shines, power)};
 }
 
@@ -153,7 +157,7 @@ TSR_INLINE void add_matte_beam(tsr_batch *batch, size_t vector, const tsr_beam *
 TSR_INLINE void add_wide_phong(tsr_batch *batch, tsr_fragments *f, const tsr_view_light *light,
                                const tsr_beam *diffuse, vf fade, highlight gloss) {
     tsr_overlap overlap;
-    tsr_overlap_phong(light, f, gloss.shininess, diffuse, &overlap);
+    tsr_overlap_phong(light, f, tsr_material_phong_shininess(batch->material), diffuse, &overlap);
     vf3 color = vf3_multiply(vf3_splat(light->color), vf3_splat(batch->material->specular));
     if (batch->material->maps[TSR_MAP_SPECULAR].texture) color = vf3_multiply(color, f->specular);
     vf added = overlap.even;
@@ -267,7 +271,8 @@ static bool is_out_of_cone(const tsr_view_light *light, const batch_bounds *boun
 static highlight highlight_of(const tsr_material *phong) {
     const float shininess = phong->shininess;
     return (highlight){shininess,
-                       shininess > 1 ? vf_exp2(vf_splat(FAINTEST_HIGHLIGHT / shininess))[0] * 0.999f : 0};
+                       shininess > 1 ? vf_exp2(vf_splat(FAINTEST_HIGHLIGHT / shininess))[0] * 0.999f : 0,
+                       phong->highlight == TSR_HIGHLIGHT_BLINN};
 }
 
 /* Whether a directional light's highlight may fall on a flat batch, anywhere in its tile. */
@@ -290,8 +295,8 @@ static reflection reflection_of(const tsr_batch *batch, const tsr_view_lights *l
     const tsr_material *material = batch->material;
     if (material->type == TSR_MATERIAL_PBR) return batch->features ? FINISH : METALLIC_ROUGHNESS;
     if (material->specular[0] <= 0 && material->specular[1] <= 0 && material->specular[2] <= 0) return MATTE;
-    return batch->has_one_normal && !lights->has_positions && !lights->environment.panorama &&
-                   !may_shine(batch, lights)
+    return batch->has_one_normal && material->highlight == TSR_HIGHLIGHT_PHONG && !lights->has_positions &&
+                   !lights->environment.panorama && !may_shine(batch, lights)
                ? MATTE
                : PHONG;
 }
@@ -317,7 +322,7 @@ static bool look_up_early_shadows(tsr_batch *batch, const tsr_view_lights *light
 static uint64_t vectors_in_light(const tsr_batch *batch, const tsr_view_lights *lights) {
     const int early = TSR_MIN(lights->shadow_count, EARLY_SHADOWS);
     if (lights->direct.count > (size_t)early || lights->environment.panorama || batch->features ||
-        lights->occlusion)
+        lights->occlusion || tsr_material_scatters(batch->material))
         return all_vectors(batch);
     uint64_t lit = 0;
     for (int shadow = 0; shadow < early; shadow++)
@@ -326,26 +331,85 @@ static uint64_t vectors_in_light(const tsr_batch *batch, const tsr_view_lights *
     return lit;
 }
 
+/* Whether a light needs more than tsr_reflect_light(). */
+static bool has_own_lighting(const tsr_material *material) {
+    return material->type == TSR_MATERIAL_TOON || tsr_material_is_lit_at_corners(material) ||
+           tsr_material_scatters(material);
+}
+
 void tsr_find_lit_vectors(tsr_batch *batch, const tsr_view_lights *lights) {
-    batch->lit_vectors = 0;
-    batch->has_even_light = true;
-    if (batch->is_unlit) return;
     const tsr_map *maps = batch->material->maps;
+    const bool is_matcap = !batch->is_unlit && batch->material->type == TSR_MATERIAL_MATCAP;
+    batch->lit_vectors = is_matcap ? all_vectors(batch) : 0;
+    batch->has_even_light = !is_matcap && !maps[TSR_MAP_LIGHT].texture;
+    if (batch->is_unlit || is_matcap) return;
+    if (has_own_lighting(batch->material)) batch->has_one_normal = false;
 
     const bool has_even_shadows = look_up_early_shadows(batch, lights);
     batch->lit_vectors = vectors_in_light(batch, lights);
     if (batch->lit_vectors) batch->model = reflection_of(batch, lights);
-    batch->has_even_light =
+    batch->has_even_light &=
         !lights->occlusion && !maps[TSR_MAP_OCCLUSION].texture && !maps[TSR_MAP_EMISSIVE].texture &&
         (!batch->lit_vectors ||
          (batch->has_one_normal && has_even_shadows && batch->model == MATTE && !lights->has_positions));
     if (batch->has_even_light) batch->lit_vectors &= 1;
 }
 
+static void reflect_light(tsr_batch *batch, const tsr_view_light *light, highlight gloss) {
+    if (light->per_area > 0 && (batch->model != MATTE || light->type != TSR_LIGHT_DIRECTIONAL))
+        add_area_light(batch, light, gloss);
+    else if (batch->model == MATTE)
+        add_light_of_any_type(batch, light, gloss, MATTE);
+    else if (batch->model == PHONG)
+        add_light_of_any_type(batch, light, gloss, PHONG);
+    else if (batch->model == METALLIC_ROUGHNESS)
+        add_light_of_any_type(batch, light, gloss, METALLIC_ROUGHNESS);
+    else
+        add_light_of_any_type(batch, light, gloss, FINISH);
+}
+
+static highlight gloss_of(const tsr_batch *batch) {
+    return batch->model == PHONG ? highlight_of(batch->material) : (highlight){0};
+}
+
+void tsr_reflect_light(tsr_batch *batch, const tsr_view_light *light) {
+    if (batch->model >= METALLIC_ROUGHNESS && tsr_material_is_lit_at_corners(batch->material))
+        prepare_microfacets(batch);
+    reflect_light(batch, light, gloss_of(batch));
+}
+
+void tsr_add_light(tsr_batch *batch, const tsr_view_light *light) {
+    if (batch->material->type == TSR_MATERIAL_TOON)
+        tsr_add_toon_light(batch, light);
+    else if (tsr_material_is_lit_at_corners(batch->material))
+        tsr_add_gouraud_light(batch, light);
+    else
+        tsr_reflect_light(batch, light);
+    if (tsr_material_scatters(batch->material)) tsr_add_subsurface_light(batch, light);
+}
+
+void tsr_find_arrival(const tsr_view_light *light, const tsr_fragments *f, tsr_arrival *arrival) {
+    *arrival = (tsr_arrival){vf3_splat(light->toward), vf_splat(1)};
+    if (light->type == TSR_LIGHT_DIRECTIONAL) return;
+    const vf3 to_light = vf3_sub(vf3_splat(light->position), f->position);
+    const vf distance_squared = vf3_dot(to_light, to_light), per_length = vf_inverse_root(distance_squared);
+    /* Close to a light with a size, the inverse square levels off. */
+    const float least_square = light->per_area > 0 ? 1 / ((float)TSR_PI * light->per_area) : 1e-30f;
+    *arrival =
+        (tsr_arrival){vf3_scale(to_light, per_length),
+                      range_fade(light, distance_squared) / vf_at_least(distance_squared, least_square)};
+    if (light->type == TSR_LIGHT_SPOT) arrival->strength *= cone_fade(light, to_light, per_length);
+    if (light->type == TSR_LIGHT_RECTANGLE)
+        arrival->strength *= vf_at_least(vf3_dot(arrival->L, vf3_splat(light->toward)), 0);
+}
+
 void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
     if (!batch->lit_vectors) return;
     const reflection model = batch->model;
-    const highlight gloss = model == PHONG ? highlight_of(batch->material) : (highlight){0};
+    const highlight gloss = gloss_of(batch);
+    const bool is_plain = !has_own_lighting(batch->material);
+    /* A light may reach a triangle's corner and none of the batch's pixels. */
+    const bool culls = lights->has_reaches && !tsr_material_is_lit_at_corners(batch->material);
     if (lights->has_positions) tsr_interpolate_position(batch);
     if (model != MATTE) tsr_face_the_eye(batch);
     if (model >= METALLIC_ROUGHNESS && lights->direct.count) prepare_microfacets(batch);
@@ -353,22 +417,17 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
         tsr_surround_finish(batch, lights);
     else if (lights->environment.panorama)
         tsr_add_environment(batch, lights);
-    const batch_bounds bounds = lights->has_reaches ? bounds_of(batch) : (batch_bounds){0};
+    const batch_bounds bounds = culls ? bounds_of(batch) : (batch_bounds){0};
     for (const tsr_view_light *light = lights->direct.items;
          light < lights->direct.items + lights->direct.count; light++) {
-        if (lights->has_reaches && (is_out_of_range(light, &bounds) || is_out_of_cone(light, &bounds)))
-            continue;
+        if (culls && (is_out_of_range(light, &bounds) || is_out_of_cone(light, &bounds))) continue;
         if (light->shadow.map && light->shadow.number >= EARLY_SHADOWS)
             tsr_look_up_shadow(batch, &light->shadow, EARLY_SHADOWS);
-        if (light->per_area > 0 && (model != MATTE || light->type != TSR_LIGHT_DIRECTIONAL))
-            add_area_light(batch, light, gloss);
-        else if (model == MATTE)
-            add_light_of_any_type(batch, light, gloss, MATTE);
-        else if (model == PHONG)
-            add_light_of_any_type(batch, light, gloss, PHONG);
-        else if (model == METALLIC_ROUGHNESS)
-            add_light_of_any_type(batch, light, gloss, METALLIC_ROUGHNESS);
+        if (light->cookie.texture)
+            tsr_add_cookie_light(batch, light);
+        else if (is_plain)
+            reflect_light(batch, light, gloss);
         else
-            add_light_of_any_type(batch, light, gloss, FINISH);
+            tsr_add_light(batch, light);
     }
 }

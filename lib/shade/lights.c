@@ -96,7 +96,7 @@ static void add_area(tsr_view_light *result, const tsr_light *light, const tsr_v
 }
 
 static tsr_view_light in_view(const tsr_light *light, const tsr_view *view) {
-    tsr_view_light result = {.type = light->type};
+    tsr_view_light result = {.type = light->type, .cookie = tsr_cookie_in_view(light, view)};
     /* The inverse square is taken in view units. */
     const double units = light->type == TSR_LIGHT_DIRECTIONAL ? 1 : view->scale * view->scale;
     store(result.color, tsr_v3_scale(tsr_v3_from_floats(light->color), light->intensity * units));
@@ -129,8 +129,11 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
                             const tsr_light_maps *maps) {
     *lights = (tsr_view_lights){.direct = lights->direct,
                                 .later_maps = lights->later_maps,
+                                .decals = lights->decals,
                                 .environment = environment_in_view(pose, view)};
-    lights->direct.count = lights->later_maps.count = 0;
+    lights->direct.count = lights->later_maps.count = lights->decals.count = 0;
+    for (size_t i = 0; i < pose->decals.count; i++)
+        if (!TSR_LIST_PUSH(&lights->decals, tsr_decal_in_view(&pose->decals.items[i], view))) return false;
     size_t map_count = 0;
     for (size_t i = 0; i < pose->lights.count; i++)
         map_count += pose->lights.items[i].shadow_size ? (size_t)maps[i].count : 0;
@@ -146,7 +149,7 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
         if (light->shadow_size && maps[i].has_casters)
             direct.shadow = shadow_in_view(lights, light, &maps[i], view);
         lights->has_reaches |= direct.inverse_range_squared > 0 || light->type == TSR_LIGHT_SPOT;
-        lights->has_positions |= light->type != TSR_LIGHT_DIRECTIONAL;
+        lights->has_positions |= light->type != TSR_LIGHT_DIRECTIONAL || direct.cookie.texture;
         if (!TSR_LIST_PUSH(&lights->direct, direct)) return false;
     }
     return true;
@@ -155,5 +158,6 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
 void tsr_view_lights_free(tsr_view_lights *lights) {
     tsr_free(lights->direct.items);
     tsr_free(lights->later_maps.items);
+    tsr_free(lights->decals.items);
     *lights = (tsr_view_lights){0};
 }

@@ -4,6 +4,7 @@
 
 #include "image/hdr_levels.h"
 #include "shade/floor_shade.h"
+#include "shade/projectors.h"
 #include "shade/shadow_map.h"
 
 typedef struct tsr_shadow_look_up {
@@ -32,6 +33,7 @@ typedef struct tsr_view_light {
     float per_area; /* of a rectangle, or of a sphere's outline; 0 for a light that shines as a point */
     float radius, half_sides[2][3];
     tsr_shadow_look_up shadow;
+    tsr_view_cookie cookie;
 } tsr_view_light;
 
 typedef struct tsr_view_environment {
@@ -54,8 +56,9 @@ typedef struct tsr_view_lights {
     float ambient[3];
     TSR_LIST(tsr_view_light) direct;
     TSR_LIST(tsr_shadow_look_up) later_maps;
+    TSR_LIST(tsr_view_decal) decals;
     int shadow_count;
-    bool has_positions, has_reaches; /* whether any light has a position, and a range or a cone */
+    bool has_positions, has_reaches; /* whether any light has a position or a cookie, and a range or a cone */
     tsr_view_environment environment;
 
     /* What shows through glass: the scene without it, over this background. Set by the renderer. */

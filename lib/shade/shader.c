@@ -3,6 +3,7 @@
 #include "shade/shader.h"
 
 #include "base/maths.h"
+#include "shade/effects.h"
 
 /* A sorted fragment is its place, and above that the rank of its triangle among those that show. */
 enum { RANK_SHIFT = 16 };
@@ -19,7 +20,7 @@ static unsigned base_color_needs(const tsr_draw *draw) {
 
 static unsigned needs_of(const tsr_draw *draw, const tsr_raster_job *job, const tsr_view_lights *lights) {
     const tsr_material *material = draw->material;
-    unsigned needs = base_color_needs(draw);
+    unsigned needs = base_color_needs(draw) | effect_needs(material, lights);
     if (lights && tsr_draw_is_unlit(draw)) return needs;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
         needs |= uv_needs(&material->maps[slot]);
@@ -65,6 +66,7 @@ void tsr_shader_begin(tsr_shader *shader, tsr_tile *tile, const tsr_view_lights 
     tile->mask_context = shader;
     shader->batch.tile = tile;
     shader->batch.sharing_material = NULL;
+    tsr_find_decals(&shader->batch, lights);
     shader->lights = lights;
     shader->masked_draw = NULL;
     shader->mixed_count = 0;
@@ -217,6 +219,7 @@ static void request_map(tsr_batch *batch, tsr_map_slot slot, uint64_t vectors) {
 }
 
 static void shade_batch(tsr_batch *batch, const tsr_view_lights *lights) {
+    if (batch->material->parallax) tsr_shift_by_parallax(batch);
     request_map(batch, TSR_MAP_COLOR, all_vectors(batch));
     request_map(batch, TSR_MAP_OCCLUSION, all_vectors(batch));
     tsr_find_lit_vectors(batch, lights);

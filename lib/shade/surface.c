@@ -1,5 +1,6 @@
 /* A material's values at each fragment, from its factors and maps. */
 #include "baked/baked.h"
+#include "shade/effects.h"
 #include "shade/finish.h"
 #include "shade/texels.h"
 
@@ -53,12 +54,8 @@ static void shade_metal_roughness(tsr_batch *batch) {
 static void map_specular(tsr_batch *batch) {
     const tsr_mipmap *mipmap = tsr_open_map(batch, TSR_MAP_SPECULAR);
     if (!mipmap) return;
-    FOR_EACH_LIT (i, batch) {
-        vf texel[4];
-        filter_texels(batch, i, mipmap->texels, true, texel);
-        batch->fragments[i].specular =
-            vf3_scale((vf3){texel[0], texel[1], texel[2]}, vf_splat(PER_TEXEL_UNIT));
-    }
+    FOR_EACH_LIT (i, batch)
+        batch->fragments[i].specular = filter_color(batch, i, mipmap, 1);
 }
 
 bool tsr_map_normals(tsr_batch *batch, tsr_map_slot slot, float scale, vf3 *normals) {
@@ -83,9 +80,10 @@ bool tsr_map_normals(tsr_batch *batch, tsr_map_slot slot, float scale, vf3 *norm
 
 static void bend_normals(tsr_batch *batch) {
     vf3 normals[BATCH_VECTORS];
-    if (!tsr_map_normals(batch, TSR_MAP_NORMAL, batch->material->normal_scale, normals)) return;
-    FOR_EACH_LIT (i, batch)
+    const bool is_mapped = tsr_map_normals(batch, TSR_MAP_NORMAL, batch->material->normal_scale, normals);
+    FOR_EACH_BIT (i, is_mapped ? batch->lit_vectors : 0)
         batch->fragments[i].normal = vf3_unit(normals[i]);
+    if (batch->material->maps[TSR_MAP_HEIGHT].texture) tsr_bump_normals(batch);
 }
 
 /* Widens each lobe by how much the normal varies within the pixel, so that no highlight falls between two. */
@@ -131,7 +129,7 @@ static void map_emission(tsr_batch *batch) {
     }
 }
 
-void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
+static void start_light(tsr_batch *batch, const tsr_view_lights *lights) {
     static const float WHITE[3] = {1, 1, 1}, BLACK[3] = {0, 0, 0};
     const bool is_unlit = batch->is_unlit;
     const vf3 tinted = vf3_splat(is_unlit ? WHITE : lights->ambient),
@@ -141,7 +139,9 @@ void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
         f->added_light = added;
         if (batch->has_even_light) break;
     }
-    if (is_unlit) return;
+}
+
+static void prepare_for_lights(tsr_batch *batch, const tsr_view_lights *lights) {
     if (lights->occlusion) tsr_look_up_occlusion(batch, lights);
     if (batch->lit_vectors) {
         const bool is_pbr = batch->material->type == TSR_MATERIAL_PBR;
@@ -154,10 +154,27 @@ void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
         if (is_pbr && batch->tile->job->smooths_highlights) smooth_highlights(batch);
     }
     occlude_ambient(batch, lights);
-    map_emission(batch);
+}
+
+void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
+    const tsr_material *material = batch->material;
+    if (batch->decal_count) tsr_lay_decals(batch, lights);
+    start_light(batch, lights);
+    if (!batch->is_unlit && material->type == TSR_MATERIAL_MATCAP) {
+        bend_normals(batch);
+        tsr_shade_matcap(batch);
+        map_emission(batch);
+        return;
+    }
+    if (!batch->is_unlit) {
+        prepare_for_lights(batch, lights);
+        map_emission(batch);
+    }
+    if (material->maps[TSR_MAP_LIGHT].texture) tsr_add_light_map(batch);
 }
 
 void tsr_shade_as_normals(tsr_batch *batch) {
+    if (batch->material->parallax) tsr_shift_by_parallax(batch);
     batch->lit_vectors = all_vectors(batch);
     tsr_interpolate_normal(batch);
     bend_normals(batch);

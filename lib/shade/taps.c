@@ -166,6 +166,16 @@ vf tsr_texels_per_pixel(const tsr_batch *batch, const tsr_map *map) {
     return vf_sqrt(longer_step_squared(&look, &batch->fragments[0].uv[map->uv_set], false));
 }
 
+void tsr_locate_points(const tsr_map *map, const tsr_uv *uv, size_t count, const vf *points, tsr_taps *taps) {
+    const look_up look = look_up_for(map);
+    footprint foot;
+    choose_levels(&look, longer_step_squared(&look, uv, false), false, &foot, taps);
+    for (size_t i = 0; i < count; i++) {
+        place_footprint(&look, points + 2 * i, false, &foot);
+        locate_in_level(&look, foot.scaled_uv, foot.level, foot.snap, false, &taps[i], 0);
+    }
+}
+
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map) {
     const look_up look = look_up_for(map);
     const tsr_sampler *sampler = &look.sampler;

@@ -77,4 +77,11 @@ TSR_INLINE void filter_texels(const tsr_batch *batch, size_t vector, const uint3
     }
 }
 
+/* A colour map's linear value, times `factor`. */
+TSR_INLINE vf3 filter_color(const tsr_batch *batch, size_t vector, const tsr_mipmap *mipmap, float factor) {
+    vf texel[4];
+    filter_texels(batch, vector, mipmap->texels, true, texel);
+    return vf3_scale((vf3){texel[0], texel[1], texel[2]}, vf_splat(factor * PER_TEXEL_UNIT));
+}
+
 #endif

@@ -145,7 +145,7 @@ TSR_INLINE const uint32_t *indices_of(const tsr_shown_triangle *shown) {
 }
 
 TSR_INLINE void set_up_triangle(const tsr_shown_triangle *shown, const view_lens *lens, unsigned needs,
-                                bool is_stroke, tsr_triangle_rows *rows) {
+                                bool is_stroke, bool is_faceted, tsr_triangle_rows *rows) {
     const tsr_geometry *geometry = shown->geometry;
     const tsr_draw_space *space = shown->space;
     const uint32_t *indices = indices_of(shown);
@@ -158,13 +158,15 @@ TSR_INLINE void set_up_triangle(const tsr_shown_triangle *shown, const view_lens
         if (needs & NEEDS_NORMAL) fetch_stroke_normals(lens, space, geometry->normals, vertices, rows);
     } else {
         set_up_weights(lens, rows->position, rows->weights);
-        if (needs & NEEDS_NORMAL) fetch_normals(space, geometry->normals, vertices, side, rows);
+        if (needs & NEEDS_NORMAL)
+            fetch_normals(space, is_faceted ? NULL : geometry->normals, vertices, side, rows);
     }
 
     if (needs & NEEDS_TANGENT) set_up_tangents(space, geometry->tangents, vertices, side, rows->tangent);
     TSR_UNROLL
     for (int set = 0; set < TSR_UV_SETS; set++)
-        if (needs & NEEDS_UV << set) set_up_uv(geometry->uvs[set], vertices, rows->uv[set]);
+        if (needs & NEEDS_UV << set)
+            set_up_uv(geometry->uvs[geometry->uvs[set] ? set : 0], vertices, rows->uv[set]);
     if (needs & NEEDS_COLOR) {
         quad colors[3];
         for (int i = 0; i < 3; i++)
@@ -210,12 +212,15 @@ void tsr_set_up_triangles(tsr_batch *batch, const tsr_shown_triangle *triangles,
     const view_lens lens = {{(float)view->zoom[0], (float)-view->zoom[1], view->orthographic ? 0 : -1, 0},
                             {0, 0, view->orthographic, 0}};
     const unsigned needs = batch->needs;
+    const bool is_faceted = batch->material->shading == TSR_SHADING_FLAT;
+    batch->shown = triangles;
+    batch->triangle_count = count;
     prefetch_vertices(triangles, count);
     for (size_t i = 0; i < count; i++) {
         if (triangles[i].geometry->type == TSR_TRIANGLES)
-            set_up_triangle(&triangles[i], &lens, needs, false, &batch->triangles[i]);
+            set_up_triangle(&triangles[i], &lens, needs, false, is_faceted, &batch->triangles[i]);
         else
-            set_up_triangle(&triangles[i], &lens, needs, true, &batch->triangles[i]);
+            set_up_triangle(&triangles[i], &lens, needs, true, false, &batch->triangles[i]);
     }
     if (needs & NEEDS_NORMAL) finish_normals(&lens, needs, batch->triangles, count);
 }

@@ -85,6 +85,27 @@ def textured(slots: str = 'texture', sampling: str = 'trilinear',
     return yard(uv_scale=4, **dict.fromkeys(slots.split(), image), **material)
 
 
+def with_cookie(kind: str) -> Json:
+    scene = lit_by(kind)
+    scene['lights']['light']['cookie'] = texture('tiles.png')
+    return scene
+
+
+def bleeding() -> Json:
+    scene = lit_by('directional', shadow=True)
+    scene['materials']['all']['subsurface'] = 1
+    return scene
+
+
+def decals(count: int) -> Command:
+    """However many they are, they cover as much of the floor."""
+    rng = random.Random(0)
+    return frames({**yard(), 'decals': [
+        {'texture': texture('tiles.png'), 'scale': 8 / math.sqrt(count),
+         'translation': [rng.uniform(-6, 6), 0, rng.uniform(-6, 4)]}
+        for _ in range(count)]})
+
+
 def surrounded(width: int = 256, **environment: Any) -> Json:
     name = f'{width}.hdr'
     texels = np.array(tiles(width).convert('RGBA'))[:width // 2]
@@ -234,6 +255,19 @@ ROWS = [
       for kind in ('unlit', 'phong', 'pbr')),
     *(pixel_row(f'material {key}', partial(yard, **{key: value}))
       for key, value in FINISHES.items()),
+    pixel_row('material toon', partial(yard, type='toon')),
+    pixel_row('material matcap', partial(textured, 'matcap', type='matcap')),
+    pixel_row('material blinn', partial(yard, type='phong', highlight='blinn',
+                                        specular='#ffffff')),
+    *(pixel_row(f'shading {name}', partial(yard, shading=name))
+      for name in ('flat', 'gouraud')),
+    pixel_row('bump', partial(textured, 'height_texture')),
+    pixel_row('parallax', partial(textured, 'height_texture', parallax=True)),
+    pixel_row('subsurface', bleeding),
+    pixel_row('light map', partial(textured, 'light_map')),
+    *(pixel_row(f'cookie {kind}', partial(with_cookie, kind))
+      for kind in ('directional', 'point', 'spot')),
+    Row('decals', 'decals', (16, 1024), decals),
     pixel_row('material, five maps', partial(textured, PBR_MAPS)),
     *(pixel_row(f'filter {name}', partial(textured, sampling=name))
       for name in ('nearest', 'bilinear', 'trilinear')),

@@ -57,6 +57,31 @@ static const char *finish(void) {
     return keys;
 }
 
+/* Makes a part of the scene without using up the numbers that the rest is made from. */
+static const char *aside(const char *(*make)(void)) {
+    const uint64_t kept = seed;
+    seed = ~seed;
+    const char *made = make();
+    seed = kept;
+    return made;
+}
+
+/* Half of the materials have none of these either. */
+static const char *style(void) {
+    const char *const features[] = {
+        text("'shading': '%s'", ONE_OF("flat", "gouraud")),
+        "'highlight': 'blinn'",
+        text("'height_texture': '%d.png', 'parallax': %s", first_texture + 1,
+             ONE_OF("true", "true", "false")),
+        text("'subsurface': %g", between(0, 1)),
+        text("'light_map': '%d.png'", first_texture),
+    };
+    const char *keys = text("'matcap': '%d.png', 'bands': %d", first_texture, 2 + below(4));
+    for (size_t i = below(2) ? 0 : TSR_COUNT_OF(features); i < TSR_COUNT_OF(features); i++)
+        if (below(2)) keys = append(keys, features[i]);
+    return keys;
+}
+
 static const char *material(void) {
     static const char *const MAPS[] = {"texture", "normal_texture", "occlusion_texture", "emissive_texture",
                                        "metallic_roughness_texture"};
@@ -64,13 +89,14 @@ static const char *material(void) {
         text("'type': '%s', 'color': %s, 'emissive': %s, 'specular': %s, 'shininess': %g, 'metallic': %g,"
              "'roughness': %g, 'uv_scale': %g, 'opacity': %g, 'alpha_mode': '%s', "
              "'line_width': %g, 'point_size': %g, 'blended_shadow': %s, 'double_sided': %s",
-             ONE_OF("pbr", "pbr", "phong", "unlit"), triple(0.1, 1), triple(0, 0.1), triple(0, below(2)),
-             between(0, 90), between(0, 1), between(0, 1), between(-3, 9), between(0.4, 1),
-             ONE_OF("opaque", "opaque", "mask", "blend"), between(0.3, 6), between(0.5, 20),
-             ONE_OF("true", "false"), ONE_OF("true", "true", "false"));
+             ONE_OF("pbr", "pbr", "pbr", "pbr", "phong", "phong", "unlit", "toon", "matcap"), triple(0.1, 1),
+             triple(0, 0.1), triple(0, below(2)), between(0, 90), between(0, 1), between(0, 1),
+             between(-3, 9), between(0.4, 1), ONE_OF("opaque", "opaque", "mask", "blend"), between(0.3, 6),
+             between(0.5, 20), ONE_OF("true", "false"), ONE_OF("true", "true", "false"));
     keys =
         append(keys, "'keyframes': [{'frame': 0, 'alpha_cutoff': 0.6}, {'frame': 3, 'alpha_cutoff': 0.2}]");
     keys = append(keys, finish());
+    keys = append(keys, aside(style));
     for (size_t i = 0; i < TSR_COUNT_OF(MAPS); i++)
         if (below(2))
             keys =
@@ -139,6 +165,27 @@ static const char *lights(int number) {
         between(-1, 1), between(1, 5), between(20, 90), size, TSR_MIN_SHADOW_SIDE + below(200));
 }
 
+static const char *cookie_lights(void) {
+    const int number = first_texture / TEXTURES;
+    const char *list = "";
+    for (int i = 0; i < number % 3; i++)
+        list = text("%s'cookie %d': {'type': '%s', 'position': %s, 'cookie_sequence': ['%d.png', '%d.png'],"
+                    "'cookie_scroll': [3, 1], 'cookie_scale': %g, 'shadow': %s},",
+                    list, i, (const char *[]){"spot", "point", "directional"}[(number / 3 + i) % 3],
+                    triple(0, 2), first_texture, first_texture + 1, between(0.1, 2),
+                    i ? "{'size': 40}" : "false");
+    return list;
+}
+
+static const char *decals(void) {
+    const char *list = "";
+    for (int i = below(8); i > 0; i--)
+        list = append(list, text("{'texture': '%d.png', 'translation': %s, 'rotation': %s, 'scale': %s, %s}",
+                                 first_texture + below(TEXTURES), triple(-2, 2), triple(0, 90), triple(1, 5),
+                                 ONE_OF("'node': 'group'", "'receivers': ['group']", "'opacity': 0.7")));
+    return text("'decals': [%s],", list);
+}
+
 static const char *environment(int number) {
     if (number % 3 == 0) return "";
     return text("'environment': {'rotation': %g, 'visible': %s, 'blur': %s},", between(0, 360),
@@ -147,7 +194,8 @@ static const char *environment(int number) {
 
 /* The maps cost as much as many frames, so only some scenes have them. */
 static const char *surroundings(int number) {
-    return text("%s 'ground': %s,", environment(number), number == 2 || number == 3 ? "true" : "false");
+    return text("%s %s 'ground': %s,", environment(number), aside(decals),
+                number == 2 || number == 3 ? "true" : "false");
 }
 
 static const char *output_options(void) {
@@ -179,7 +227,7 @@ const char *random_scene(int number) {
         below(2) ? triple(0, 1) : "'transparent'",
         text("%s, 'ambient_occlusion': %s", output_options(), number == 3 || number == 6 ? "true" : "false"),
         surroundings(number), number % 4 == 3 ? "orthographic" : "perspective", between(-3, 3), between(0, 3),
-        between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"), lights(number), materials, nodes(),
-        loose_vertices(), strokes("line_loop"), strokes("points"), RANDOM_SCENE_FRAMES,
-        number % 3 ? "'node': 'group'" : "");
+        between(2, 5), ONE_OF("'near': 1.5", "'far': 7", "'far': 1e9"),
+        text("%s %s", aside(cookie_lights), lights(number)), materials, nodes(), loose_vertices(),
+        strokes("line_loop"), strokes("points"), RANDOM_SCENE_FRAMES, number % 3 ? "'node': 'group'" : "");
 }

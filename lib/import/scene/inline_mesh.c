@@ -86,6 +86,7 @@ bool tsr_read_inline_mesh(const tsr_document *document, const tsr_inline_mesh *m
     const uint32_t count = geometry->vertex_count;
     return read_attribute(document, mesh->normals, &tsr_normal_item, 3, count, arena, &geometry->normals) &&
            read_attribute(document, mesh->uvs, &tsr_uv_item, 2, count, arena, &geometry->uvs[0]) &&
+           read_attribute(document, mesh->second_uvs, &tsr_uv_item, 2, count, arena, &geometry->uvs[1]) &&
            read_attribute(document, mesh->colors, &tsr_color_item, 4, count, arena, &geometry->colors) &&
            read_primitives(document, mesh, arena, geometry);
 }

@@ -7,7 +7,7 @@
 
 /* Each is a JSON list; all but the positions may be NULL. */
 typedef struct tsr_inline_mesh {
-    const cJSON *positions, *normals, *uvs, *colors, *indices;
+    const cJSON *positions, *normals, *uvs, *second_uvs, *colors, *indices;
     tsr_topology topology;
 } tsr_inline_mesh;
 

@@ -1,4 +1,5 @@
 #include "base/limit.h"
+#include "image/recast.h"
 #include "import/scene/keyframes.h"
 
 typedef struct shadow_draft {
@@ -18,7 +19,7 @@ static const tsr_section SHADOW = {TSR_SECTION("shadow", SHADOW_KEYS, shadow_dra
 
 typedef struct draft {
     tsr_light light;
-    const cJSON *node, *shadow, *keyframes;
+    const cJSON *node, *shadow, *cookie, *cookie_sequence, *keyframes;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -29,7 +30,10 @@ enum {
     ROUND = TSR_BIT(TSR_LIGHT_POINT) | SPOT,
     PLACED = ROUND | RECTANGLE,
     AIMED = TSR_BIT(TSR_LIGHT_DIRECTIONAL) | SPOT | RECTANGLE,
+    PROJECTING = TSR_BIT(TSR_LIGHT_DIRECTIONAL) | ROUND,
 };
+
+static const tsr_key IMAGE = {.type = TSR_KEY_OBJECT_OR_FILE, .section = &tsr_texture_section};
 
 static const tsr_key KEYS[] = {
     {"type", TSR_KEY_CHOICE, AT(light.type),
@@ -44,8 +48,9 @@ static const tsr_key KEYS[] = {
     {"node", TSR_KEY_TEXT, AT(node),
      "The light moves with this node, and its vectors are in the node's space."},
     {"position", TSR_KEY_VECTOR, AT(light.position), "Where the light is.", .only_for = PLACED},
-    {"direction", TSR_KEY_VECTOR, AT(light.direction), "The way the light travels.", .only_for = AIMED,
-     .arc = TSR_CURVE_DIRECTION},
+    {"direction", TSR_KEY_VECTOR, AT(light.direction),
+     "The way the light travels. For a point light, the middle of its cookie, which is +X unless given.",
+     .only_for = AIMED | PLACED, .arc = TSR_CURVE_DIRECTION},
     {"range", TSR_KEY_NUMBER, AT(light.range), "The light fades to nothing at this distance.", TSR_POSITIVE,
      .if_absent = "unlimited", .only_for = PLACED},
     {"inner_angle", TSR_KEY_NUMBER, AT(light.inner_angle), "From the axis to where the light starts to fade.",
@@ -60,9 +65,23 @@ static const tsr_key KEYS[] = {
     {"size", TSR_KEY_SCALE, AT(light.size),
      "The rectangle's width and height. It shines from one side, along `direction`.", TSR_POSITIVE,
      .only_for = RECTANGLE},
-    {"up", TSR_KEY_VECTOR, AT(light.up), "The way that the rectangle's height runs.", .only_for = RECTANGLE},
+    {"up", TSR_KEY_VECTOR, AT(light.up), "The way that the height of the rectangle or the cookie runs.",
+     .only_for = AIMED | PLACED},
     {"shadow", TSR_KEY_OBJECT_OR_FLAG, AT(shadow), "Casts [shadows](shadows.md).", .section = &SHADOW,
      .if_absent = "`false`", .only_for = AIMED | PLACED},
+    {"cookie", TSR_KEY_OBJECT_OR_FILE, AT(cookie), "sRGB. The light [projects it](shading.md#cookies).",
+     .section = &tsr_texture_section, .only_for = PROJECTING, .excludes = {"cookie_sequence"}},
+    {"cookie_sequence", TSR_KEY_LIST, AT(cookie_sequence), "Cookies that are shown in turn, in a loop.",
+     .item = &IMAGE, .only_for = PROJECTING},
+    {"cookie_fps", TSR_KEY_NUMBER, AT(light.cookie.fps), "How many of them are shown in a second.",
+     TSR_NOT_NEGATIVE, .if_absent = "`animation.fps`", .only_for = PROJECTING, .needs = "cookie_sequence"},
+    {"cookie_scale", TSR_KEY_SCALE, AT(light.cookie.scale),
+     "The image's width and height: in scene units for a directional light, or else as shares of the whole beam.",
+     TSR_POSITIVE, .only_for = PROJECTING},
+    {"cookie_offset", TSR_KEY_VECTOR, AT(light.cookie.offset),
+     "Moves the image right and down, in whole images.", .only_for = PROJECTING},
+    {"cookie_scroll", TSR_KEY_VECTOR, AT(light.cookie.scroll), "Is added to `cookie_offset` each second.",
+     .only_for = PROJECTING},
     TSR_KEYFRAMES_KEY(AT(keyframes)),
 };
 
@@ -82,6 +101,33 @@ static bool read_shadow(const tsr_document *document, const cJSON *value, tsr_li
     light->shadow_size = shadow.size ? shadow.size : has_one_view ? 2048 : 1024;
     if (light->type == TSR_LIGHT_DIRECTIONAL && (shadow.cascades || !shadow.size))
         light->cascades = shadow.cascades;
+    return true;
+}
+
+static bool read_cookie(tsr_reader *reader, const cJSON *entry, draft *read) {
+    tsr_light *light = &read->light;
+    const cJSON *list = read->cookie_sequence;
+    if (!(read->cookie || list) || !(PROJECTING & TSR_BIT(light->type))) return true;
+    const int count = list ? cJSON_GetArraySize(list) : 1;
+    if (!count) return tsr_fail_expected(reader->document, list, "1 image or more");
+    if (count > TSR_MAX_COOKIE_IMAGES)
+        return tsr_refuse_at(reader->document, list, TSR_ERR_LIMIT, "more than %d images",
+                             TSR_MAX_COOKIE_IMAGES);
+    tsr_texture **images = tsr_arena_alloc(&reader->scene->arena, (size_t)count, sizeof(tsr_texture *));
+    if (!images) return tsr_fail_memory(reader->err);
+    light->cookie.images = images;
+    light->cookie.image_count = (size_t)count;
+    if (!tsr_stated(entry, "cookie_fps")) light->cookie.fps = reader->scene->animation.fps;
+    const bool is_panorama = light->type == TSR_LIGHT_POINT;
+    if (is_panorama && !tsr_stated(entry, "direction")) light->direction = tsr_v3(1, 0, 0);
+    const tsr_texture kind = {.is_color = true,
+                              .sampler.wrap[1] = is_panorama ? TSR_WRAP_CLAMP : TSR_WRAP_REPEAT,
+                              .make_image = tsr_make_premultiplied};
+    const cJSON *item = list ? list->child : read->cookie, *value;
+    for (int i = 0; i < count; i++, item = item->next)
+        if (!tsr_read_value(reader->document, item, &IMAGE, &value) ||
+            !tsr_read_loose_texture(reader, value, &kind, &images[i]))
+            return false;
     return true;
 }
 
@@ -108,7 +154,7 @@ bool tsr_read_light(tsr_reader *reader, const cJSON *entry) {
     draft read;
     if (!tsr_read_object(document, entry, &tsr_light_section, &read) ||
         !tsr_read_keyframes(reader, entry, &KEYFRAMED, &read, &read.light.tracks) ||
-        !tsr_find_node(reader, read.node, &read.light.node) ||
+        !tsr_find_node(reader, read.node, &read.light.node) || !read_cookie(reader, entry, &read) ||
         !read_shadow(document, read.shadow, &read.light) || !check_beam(document, entry, &read.light))
         return false;
     read.light.name = tsr_arena_text(&reader->scene->arena, entry->string);

@@ -1,4 +1,5 @@
 #include "base/limit.h"
+#include "image/recast.h"
 #include "import/scene/keyframes.h"
 
 typedef struct draft {
@@ -10,15 +11,24 @@ typedef struct draft {
 #define MAP(slot, help) TSR_KEY_OBJECT_OR_FILE, AT(maps[slot]), help, .section = &tsr_texture_section
 #define STROKE_RANGE .range = {0, TSR_MAX_STROKE_WIDTH, .excludes_min = true, .max_is_limit = true}
 
-enum { PBR = TSR_BIT(TSR_MATERIAL_PBR), PHONG = TSR_BIT(TSR_MATERIAL_PHONG), LIT = PBR | PHONG };
+enum {
+    PBR = TSR_BIT(TSR_MATERIAL_PBR),
+    PHONG = TSR_BIT(TSR_MATERIAL_PHONG),
+    TOON = TSR_BIT(TSR_MATERIAL_TOON),
+    MATCAP = TSR_BIT(TSR_MATERIAL_MATCAP),
+    LIT = PBR | PHONG | TOON,
+    SHAPED = LIT | MATCAP,
+};
 
 static const tsr_key KEYS[] = {
-    {"type", TSR_KEY_CHOICE, AT(material.type), "`\"pbr\"` is glTF's metallic-roughness model.",
-     TSR_CHOICES([TSR_MATERIAL_PBR] = "pbr", [TSR_MATERIAL_PHONG] = "phong", [TSR_MATERIAL_UNLIT] = "unlit")},
+    {"type", TSR_KEY_CHOICE, AT(material.type),
+     "`\"pbr\"` is glTF's metallic-roughness model. [Shading](shading.md) has the last two.",
+     TSR_CHOICES([TSR_MATERIAL_PBR] = "pbr", [TSR_MATERIAL_PHONG] = "phong", [TSR_MATERIAL_UNLIT] = "unlit",
+                 [TSR_MATERIAL_TOON] = "toon", [TSR_MATERIAL_MATCAP] = "matcap")},
     {"color", TSR_KEY_COLOR, AT(material.color), "The base colour.", TSR_NOT_NEGATIVE},
     {"texture", MAP(TSR_MAP_COLOR, "sRGB. It multiplies `color`, and its alpha multiplies `opacity`.")},
     {"uv_scale", TSR_KEY_SCALE, AT(material.uv_scale),
-     "Multiplies the texture coordinates, for every texture."},
+     "Multiplies the texture coordinates, for every texture but `light_map`."},
     {"emissive", TSR_KEY_COLOR, AT(material.emissive),
      "Light that the surface gives off. It lights nothing else.", TSR_NOT_NEGATIVE},
     {"emissive_texture",
@@ -44,18 +54,54 @@ static const tsr_key KEYS[] = {
          "Linear. Blue multiplies `metallic` and green `roughness`, whose defaults become 1."),
      .only_for = PBR},
     {"specular", TSR_KEY_COLOR, AT(material.specular), "The colour of highlights.", TSR_NOT_NEGATIVE,
-     .only_for = PHONG},
+     .only_for = PHONG | TOON},
     {"specular_texture",
      MAP(TSR_MAP_SPECULAR,
          "sRGB. It multiplies `specular`, whose default becomes white, or `specular_color`."),
      .only_for = LIT},
     {"shininess", TSR_KEY_NUMBER, AT(material.shininess), "The higher, the smaller the highlights.",
-     TSR_NOT_NEGATIVE, .only_for = PHONG},
+     TSR_NOT_NEGATIVE, .only_for = PHONG | TOON},
+    {"highlight", TSR_KEY_CHOICE, AT(material.highlight),
+     "`\"blinn\"` is Blinn-Phong, which needs 4 times the `shininess` for a highlight of the same size.",
+     TSR_CHOICES([TSR_HIGHLIGHT_PHONG] = "phong", [TSR_HIGHLIGHT_BLINN] = "blinn"), .only_for = PHONG},
+    {"shading", TSR_KEY_CHOICE, AT(material.shading),
+     "Lights each pixel, each face by its own normal, or each vertex.",
+     TSR_CHOICES([TSR_SHADING_PIXEL] = "pixel", [TSR_SHADING_FLAT] = "flat",
+                 [TSR_SHADING_GOURAUD] = "gouraud"),
+     .only_for = SHAPED},
+    {"bands", TSR_KEY_INTEGER, AT(material.bands), "How many tones a light makes, with the unlit one.",
+     TSR_UP_TO_LIMIT(2, TSR_MAX_TOON_BANDS), .only_for = TOON},
+    {"band_softness", TSR_KEY_NUMBER, AT(material.band_softness),
+     "The share of a band that fades into the next.", TSR_FRACTION, .only_for = TOON},
+    {"matcap", MAP(TSR_MAP_MATCAP, "sRGB. A picture of a lit ball, which takes the place of all light."),
+     .if_absent = "required", .only_for = MATCAP},
     {"normal_texture",
      MAP(TSR_MAP_NORMAL, "Linear, in tangent space, with green toward the top of the image."),
-     .only_for = LIT},
+     .only_for = SHAPED},
     {"normal_scale", TSR_KEY_NUMBER, AT(material.normal_scale), "Multiplies the slopes of `normal_texture`.",
-     .only_for = LIT},
+     .only_for = SHAPED},
+    {"height_texture", MAP(TSR_MAP_HEIGHT, "Linear. Red is a height, whose slopes tilt the normal."),
+     .only_for = SHAPED},
+    {"height_scale", TSR_KEY_NUMBER, AT(material.height_scale),
+     "How far black lies below white, as a share of the image's width.", TSR_FRACTION, .only_for = SHAPED,
+     .needs = "height_texture"},
+    {"parallax", TSR_KEY_FLAG, AT(material.parallax),
+     "The heights also shift and hide the textures, as real relief would.", .only_for = SHAPED,
+     .needs = "height_texture"},
+    {"parallax_steps", TSR_KEY_INTEGER, AT(material.parallax_steps),
+     "The most depths that are tried for one pixel.", TSR_UP_TO_LIMIT(1, TSR_MAX_PARALLAX_STEPS),
+     .only_for = SHAPED, .needs = "parallax"},
+    {"light_map", MAP(TSR_MAP_LIGHT, "sRGB. Baked light, on the second set of texture coordinates."),
+     .only_for = LIT | TSR_BIT(TSR_MATERIAL_UNLIT)},
+    {"light_map_intensity", TSR_KEY_NUMBER, AT(material.light_map_intensity), "Multiplies it.",
+     TSR_NOT_NEGATIVE, .needs = "light_map"},
+    {"subsurface", TSR_KEY_NUMBER, AT(material.subsurface),
+     "How much light bleeds through the surface, as in skin, wax and marble.", TSR_FRACTION, .only_for = LIT},
+    {"subsurface_color", TSR_KEY_COLOR, AT(material.subsurface_color),
+     "How much of each colour bleeds, and how far.", TSR_FRACTION, .only_for = LIT},
+    {"subsurface_radius", TSR_KEY_NUMBER, AT(material.subsurface_radius),
+     "The thickness that leaves 37% of that light, in the mesh's own units.", TSR_POSITIVE,
+     .if_absent = "a tenth of the mesh's diagonal", .only_for = LIT},
     {"occlusion_texture", MAP(TSR_MAP_OCCLUSION, "Linear. Red multiplies ambient and environment light."),
      .only_for = LIT},
     {"occlusion_strength", TSR_KEY_NUMBER, AT(material.occlusion_strength),
@@ -100,11 +146,11 @@ static const tsr_key KEYS[] = {
      MAP(TSR_MAP_TRANSMISSION, "Linear. Red multiplies `transmission`, whose default becomes 1."),
      .only_for = PBR},
     {"thickness", TSR_KEY_NUMBER, AT(material.thickness),
-     "How far light travels inside glass, in the mesh's own units. At 0 it is not bent.", TSR_NOT_NEGATIVE,
-     .only_for = PBR},
+     "How far light travels inside glass or for `subsurface`, in the mesh's own units. At 0 glass does not bend it.",
+     TSR_NOT_NEGATIVE, .only_for = LIT},
     {"thickness_texture",
      MAP(TSR_MAP_THICKNESS, "Linear. Green multiplies `thickness`, whose default becomes 1."),
-     .only_for = PBR},
+     .only_for = LIT},
     {"attenuation_color", TSR_KEY_COLOR, AT(material.attenuation_color),
      "What white light becomes after `attenuation_distance` inside glass.", TSR_FRACTION, .only_for = PBR},
     {"attenuation_distance", TSR_KEY_NUMBER, AT(material.attenuation_distance), "In scene units.",
@@ -171,16 +217,27 @@ static void imply_defaults(const cJSON *entry, draft *read) {
             FACTORS[i].factor[c] = 1;
 }
 
+static bool read_map(tsr_reader *reader, const cJSON *value, tsr_map_slot slot, tsr_map *map) {
+    tsr_texture kind = {.is_color = tsr_map_is_color(slot),
+                        .make_image = slot == TSR_MAP_HEIGHT ? tsr_make_slope_map : NULL};
+    if (slot == TSR_MAP_LIGHT || slot == TSR_MAP_MATCAP)
+        kind.sampler.wrap[0] = kind.sampler.wrap[1] = TSR_WRAP_CLAMP;
+    if (slot == TSR_MAP_LIGHT) map->uv_set = 1;
+    if (!tsr_read_texture_like(reader, value, &kind, &map->texture)) return false;
+    if (slot == TSR_MAP_HEIGHT && map->texture)
+        map->texture->sampler.border[1] = map->texture->sampler.border[2] = TSR_LEVEL_SLOPE / 255.0f;
+    return true;
+}
+
 bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
     draft read;
     if (!tsr_read_object(reader->document, entry, &tsr_material_section, &read)) return false;
     imply_defaults(entry, &read);
     if (!tsr_read_keyframes(reader, entry, &KEYFRAMED, &read, &read.material.tracks)) return false;
-    for (int slot = 0; slot < TSR_MAP_COUNT; slot++) {
-        tsr_map *map = &read.material.maps[slot];
-        if (!tsr_read_texture(reader, read.maps[slot], tsr_map_is_color((tsr_map_slot)slot), &map->texture))
-            return false;
-    }
+    if (read.material.type == TSR_MATERIAL_MATCAP && !read.maps[TSR_MAP_MATCAP])
+        return tsr_fail_at(reader->document, entry, "expected \"matcap\" in it");
+    for (tsr_map_slot slot = 0; slot < TSR_MAP_COUNT; slot++)
+        if (!read_map(reader, read.maps[slot], slot, &read.material.maps[slot])) return false;
     tsr_material_derive(&read.material);
     read.material.name = tsr_arena_text(&reader->scene->arena, entry->string);
     tsr_material *material = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *material);

@@ -46,6 +46,8 @@ static const tsr_key KEYS[] = {
      .if_absent = "made with `crease`, for triangles", .needs = "positions"},
     {"uvs", TSR_KEY_LIST, AT(written.uvs), "Texture coordinates, one for each position.",
      .item = &tsr_uv_item, .needs = "positions"},
+    {"second_uvs", TSR_KEY_LIST, AT(written.second_uvs), "The same, for a `light_map`.", .item = &tsr_uv_item,
+     .if_absent = "`uvs`", .needs = "positions"},
     {"colors", TSR_KEY_LIST, AT(written.colors), "One for each position. They multiply the base colour.",
      .item = &tsr_color_item, .needs = "positions"},
     {"indices", TSR_KEY_LIST, AT(written.indices), "Positions, counted from 0.", .item = &tsr_index_item,

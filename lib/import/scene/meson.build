@@ -2,6 +2,7 @@ library_sources += files(
   'animation.c',
   'camera.c',
   'clip.c',
+  'decal.c',
   'describe.c',
   'document.c',
   'edit.c',

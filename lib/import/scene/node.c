@@ -167,7 +167,8 @@ bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, con
     cJSON_ArrayForEach(node, nodes) {
         const char *name = cJSON_GetStringValue(tsr_member(node, "material"));
         const tsr_name *material = name ? tsr_names_find(&reader->materials, name) : NULL;
-        const bool has_map = material && ((const tsr_material *)material->item)->maps[TSR_MAP_NORMAL].texture;
+        const tsr_map *maps = material ? ((const tsr_material *)material->item)->maps : NULL;
+        const bool has_map = maps && (maps[TSR_MAP_NORMAL].texture || maps[TSR_MAP_HEIGHT].texture);
         if (has_map && tsr_member(tsr_member(meshes, cJSON_GetStringValue(tsr_member(node, "mesh"))), "file"))
             return true;
         if (tsr_maps_normals_of_model(reader, tsr_member(node, "children"), meshes)) return true;

@@ -71,7 +71,19 @@ bool tsr_read_tolerance(tsr_reader *reader, const cJSON *object);
 bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes);
 bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr_texture **texture);
 
-/* Whether one of the nodes puts a normal map on a model, once the materials are read. */
+/* The same, where `kind` gives `is_color`, `make_image` and the default wrapping. */
+bool tsr_read_texture_like(tsr_reader *reader, const cJSON *value, const tsr_texture *kind,
+                           tsr_texture **texture);
+
+/* The same, for a texture that no material holds. The scene prepares it with the others. */
+bool tsr_read_loose_texture(tsr_reader *reader, const cJSON *value, const tsr_texture *kind,
+                            tsr_texture **texture);
+
+/* Once the nodes are read. */
+bool tsr_read_decals(tsr_reader *reader, const cJSON *list);
+extern const tsr_section tsr_decal_section;
+
+/* Whether one of the nodes puts a normal or height map on a model, once the materials are read. */
 bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, const cJSON *meshes);
 
 /* With neither a name nor `cameras`, it chooses none. */

@@ -7,6 +7,7 @@ typedef struct draft {
     int version;
     tsr_up_axis up_axis;
     const cJSON *view, *environment, *ground;
+    const cJSON *decals;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
 } draft;
 
@@ -38,6 +39,8 @@ static const tsr_key KEYS[] = {
     {"meshes", TSR_KEY_OBJECTS_BY_NAME, AT(meshes), "For nodes to show, any number of times.",
      .section = &tsr_mesh_section},
     {"nodes", TSR_KEY_LIST, AT(nodes), "What is drawn, and where.", .section = &tsr_node_section},
+    {"decals", TSR_KEY_LIST, AT(decals), "Images projected onto surfaces. Each lies over those before it.",
+     .section = &tsr_decal_section},
     {"animation", TSR_KEY_OBJECT, AT(animation), "The frames of a sequence.",
      .section = &tsr_animation_section},
     {"tolerance", TSR_KEY_OBJECT, AT(tolerance), "How far `tessera check` lets a frame be from its golden.",
@@ -96,7 +99,7 @@ static bool read_parts(tsr_reader *reader) {
            tsr_begin_animation(reader, file.animation) &&
            tsr_read_entries(reader, file.materials, tsr_read_material) && read_meshes(reader, &file) &&
            tsr_read_nodes(reader, file.nodes) && tsr_read_entries(reader, file.lights, tsr_read_light) &&
-           tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
+           tsr_read_decals(reader, file.decals) && tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
            tsr_choose_camera(reader, file.camera, file.view ? NULL : file.cameras) &&
            (!file.view || tsr_read_view(reader, file.view, file.camera)) &&
            tsr_finish_animation(reader, file.animation) && tsr_read_tolerance(reader, file.tolerance) &&

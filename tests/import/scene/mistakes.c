@@ -37,6 +37,13 @@ static void a_wrong_value_says_what_was_expected(void **state) {
         {"{'cameras': {'c': {'fov': 180}}}", "cameras.c.fov: expected a number above 0 and below 180"},
         {"{'materials': {'m': {'double_sided': 0}}}", "expected true or false, not 0"},
         {"{'materials': {'m': {'texture': {}}}}", "materials.m.texture: expected \"file\" in it"},
+        {"{'materials': {'m': {'type': 'matcap'}}}", "materials.m: expected \"matcap\" in it"},
+        {"{'materials': {'m': {'parallax': true}}}", "parallax: expected \"height_texture\" beside it"},
+        {"{'lights': {'a': {'cookie_sequence': []}}}", "lights.a.cookie_sequence: expected 1 image or more"},
+        {"{'lights': {'a': {'cookie_sequence': [7]}}}", "lights.a.cookie_sequence[0]: expected"},
+        {"{'decals': [{}]}", "decals[0]: expected \"texture\" in it"},
+        {"{'decals': [{'fade_angles': [50, 40]}]}", "first angle (50) to be at most the second (40)"},
+        {"{'decals': [{'texture': 'a.png', 'receivers': ['b']}]}", "receivers[0]: no node is named \"b\""},
         {"{'meshes': {'m': {'file': ''}}}", "meshes.m.file: expected a file name"},
         {"{'meshes': {'m': {}}}", "meshes.m: expected \"file\", \"shape\" or \"positions\" in it"},
     };
