@@ -28,6 +28,7 @@ enum {
     TSR_MAX_DECALS = 4096,
     TSR_MAX_TOON_BANDS = 256,
     TSR_MAX_PARALLAX_STEPS = 256,
+    TSR_MAX_MIRROR_PLANES = 16, /* with those of water */
     TSR_MAX_VERTICES = 1 << 29, /* in one geometry */
     TSR_MAX_PRIMITIVES = 1 << 29,
     TSR_MAX_CONCAVE_CORNERS = 8192,      /* of one face */

@@ -2,6 +2,7 @@ library_dependencies += [dependency('libpng'), dependency('libjpeg'), dependency
 library_sources += files(
   'apng_reader.c',
   'convert.c',
+  'cube_map.c',
   'decode.c',
   'decode_hdr.c',
   'decode_jpeg.c',
@@ -9,6 +10,7 @@ library_sources += files(
   'decode_png_plain.c',
   'decode_stb.c',
   'decode_webp.c',
+  'halves.c',
   'hdr_encode.c',
   'hdr_levels.c',
   'image.c',

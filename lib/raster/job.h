@@ -20,6 +20,7 @@ typedef struct tsr_raster_job {
     int texture_probes; /* the most that an anisotropic look-up takes; 0 or 1 for one */
     bool smooths_masks, smooths_highlights;
     bool omits_glass;
+    bool omits_water;
     bool draws_backs; /* of one-sided materials too */
     bool draws_all;   /* turns culling by bounds off, to show that it changes no pixel */
 } tsr_raster_job;

@@ -152,6 +152,7 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
     const bool is_shadow = filter->mode == TSR_RASTER_SHADOW;
     if (draw == filter->omitted || (is_shadow && !tsr_draw_casts_shadow(draw))) return;
     if (tile->job->omits_glass && tsr_draw_is_glass(draw)) return;
+    if (tile->job->omits_water && tsr_material_is_water(material)) return;
     tsr_drawing drawing = {
         .tile = tile,
         .fate = fate_for(filter->mode, material),

@@ -16,6 +16,7 @@ library_sources += files(
   'pass.c',
   'plan_view.c',
   'recipe.c',
+  'reflections.c',
   'renderer.c',
   'resume.c',
   'sequence.c',

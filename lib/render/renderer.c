@@ -3,6 +3,7 @@
 #include "render/backdrop.h"
 #include "render/floor_shade.h"
 #include "render/occlusion.h"
+#include "render/reflections.h"
 
 tsr_renderer *tsr_renderer_create(const tsr_scene *scene, const tsr_render_options *options, tsr_error *err) {
     tsr_workers *workers = tsr_workers_create(options, err);
@@ -25,6 +26,7 @@ void tsr_renderer_free(tsr_renderer *renderer) {
     tsr_shadows_free(&renderer->shadows);
     tsr_free(renderer->backdrop);
     tsr_floor_picture_free(renderer->ground);
+    tsr_reflections_free(renderer->reflections);
     tsr_occlusion_free(renderer->occlusion);
     tsr_view_lights_free(&renderer->lights);
     tsr_draw_tree_free(&renderer->solid);
@@ -70,15 +72,25 @@ bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass,
     const tsr_output *output = &renderer->scene->output;
     const tsr_view view = tsr_view_from_camera(&renderer->pose, output->width * output->supersample,
                                                output->height * output->supersample);
-    if (!tsr_view_lights_update(&renderer->lights, &renderer->pose, &view, renderer->shadows.maps))
+    tsr_view_world world;
+    return tsr_draw_reflections(renderer, &view, &world, err) &&
+           tsr_renderer_aim(renderer, &view, &world, pass, err);
+}
+
+bool tsr_renderer_aim(tsr_renderer *renderer, const tsr_view *view, const tsr_view_world *world,
+                      tsr_pass *pass, tsr_error *err) {
+    const tsr_output *output = &renderer->scene->output;
+    if (!tsr_view_lights_update(&renderer->lights, &renderer->pose, view, renderer->shadows.maps))
         return tsr_fail_memory(err);
-    if (!tsr_aim_occlusion(renderer, &view, err) || !tsr_update_ground(renderer, &view, err)) return false;
-    *pass = (tsr_pass){.raster = tsr_raster_job_for(&view, output->samples),
+    renderer->lights.world = *world;
+    if (!tsr_aim_occlusion(renderer, view, err) || !tsr_update_ground(renderer, view, err)) return false;
+    *pass = (tsr_pass){.raster = tsr_raster_job_for(view, output->samples),
                        .solid = &renderer->solid,
                        .blended = &renderer->blended,
                        .lights = &renderer->lights,
                        .output = output};
     pass->raster.pixel_size = (float)output->supersample;
+    pass->raster.omits_water = world->depths.is_on;
     pass->raster.texture_probes = output->texture_probes;
     pass->raster.smooths_masks = output->smooths_masks;
     pass->raster.smooths_highlights = output->smooths_highlights;

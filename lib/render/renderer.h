@@ -22,6 +22,7 @@ struct tsr_renderer {
     /* Each is NULL until used. */
     struct tsr_occlusion *occlusion;
     struct tsr_floor_picture *ground;
+    struct tsr_reflections *reflections;
 };
 
 /* Brings the pose and the trees to this frame, which is enough for a pass without lights. */
@@ -30,5 +31,9 @@ bool tsr_renderer_pose(tsr_renderer *renderer, int frame, tsr_error *err);
 /* Poses the frame, brings the shadow maps up to date, and gives the camera's pass with no target.
  * The pass points into the renderer, and is good until the next call. */
 bool tsr_renderer_begin_frame(tsr_renderer *renderer, int frame, tsr_pass *pass, tsr_error *err);
+
+/* The second half of that: brings the lights into one view of the posed frame, and gives its pass. */
+bool tsr_renderer_aim(tsr_renderer *renderer, const tsr_view *view, const tsr_view_world *world,
+                      tsr_pass *pass, tsr_error *err);
 
 #endif

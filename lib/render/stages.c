@@ -54,8 +54,7 @@ static bool draw(workspace *work, const tsr_pass *pass, tsr_rect rect) {
         return false;
     if (pass->lights && pass->lights->ground.shade.picture)
         tsr_shade_ground(&work->shader, &work->tile, &work->colors);
-    if (pass->lights && pass->lights->environment.visible)
-        tsr_shade_sky(&work->tile, &pass->lights->environment, &work->colors);
+    if (pass->lights) tsr_shade_sky(&work->tile, pass->lights, &work->colors);
     return true;
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct tsr_motion {
     tsr_bodies bodies;
-    tsr_material *materials; /* those of the scene that have tracks */
+    tsr_material *materials; /* those of the scene that change */
     tsr_box still_box;
     bool is_listed;
 } tsr_motion;
@@ -41,7 +41,7 @@ static bool fail_too_far(const tsr_scene *scene, const tsr_draw *draw, tsr_error
 static const tsr_material *material_of(const tsr_motion *motion, const tsr_node *node, const tsr_part *part) {
     const tsr_material *material = node->material ? node->material : part->material;
     if (!material) return tsr_material_fallback();
-    return material->tracks ? &motion->materials[material->posed_index] : material;
+    return tsr_material_changes(material) ? &motion->materials[material->posed_index] : material;
 }
 
 static bool add_draws(tsr_pose *pose, const tsr_scene *scene, int index, const tsr_body *body,
@@ -115,7 +115,7 @@ static bool update_materials(tsr_material *posed, const tsr_scene *scene, double
         tsr_material now;
         memcpy(&now, scene->tracked_materials.items[i], sizeof now);
         tsr_tracks_apply(now.tracks, tsr_animation_seconds(&scene->animation, frame), &now);
-        tsr_material_derive(&now);
+        tsr_material_derive(&now, tsr_animation_seconds(&scene->animation, frame));
         const bool alpha_covers =
             now.alpha_mode == TSR_ALPHA_MASK || now.blended_shadow || posed[i].blended_shadow;
         changed |= alpha_covers
@@ -125,6 +125,7 @@ static bool update_materials(tsr_material *posed, const tsr_scene *scene, double
                              (now.transmission != posed[i].transmission ||
                               (now.transmission > 0 && now.metallic != posed[i].metallic));
         changed |= tsr_material_scatters(&now) != tsr_material_scatters(&posed[i]);
+        changed |= now.water.is_on != posed[i].water.is_on;
         memcpy(&posed[i], &now, sizeof now);
     }
     return changed;

@@ -33,6 +33,13 @@ static const tsr_material FALLBACK = {
     .attenuation_distance = INFINITY,
     .iridescence_ior = 1.3f,
     .iridescence_thickness = {100, 400},
+    .mirror = {.color = {1, 1, 1}, .has_fresnel = true},
+    .water = {.clarity = 0.7f,
+              .tint = {0.5f, 0.9f, 0.95f},
+              .shore = 0.04f,
+              .wave_length = 1.5f,
+              .wave_slope = 0.1f,
+              .wave_speed = 1},
     .maps = {[0 ... TSR_MAP_COUNT - 1] = NO_MAP},
     .uv_scale = {1, 1},
 };
@@ -43,14 +50,25 @@ tsr_material tsr_material_defaults(void) {
     return material;
 }
 
-void tsr_material_derive(tsr_material *material) {
+/* Whole repeats are dropped, so that a float still holds the offset late in a long sequence. */
+static void shift_map(tsr_map *map, int axis, double offset) {
+    const tsr_wrap wrap = map->texture ? map->texture->sampler.wrap[axis] : TSR_WRAP_REPEAT;
+    map->uv_transform[axis][2] = (float)fmod(offset, wrap == TSR_WRAP_REPEAT   ? 1
+                                                     : wrap == TSR_WRAP_MIRROR ? 2
+                                                                               : 1e30);
+}
+
+void tsr_material_derive(tsr_material *material, double seconds) {
     if (material->implies_alpha_mode)
         material->alpha_mode = material->opacity < 1 || material->maps[TSR_MAP_OPACITY].texture
                                    ? TSR_ALPHA_BLEND
                                    : TSR_ALPHA_OPAQUE;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
-        for (int axis = 0; axis < 2 && slot != TSR_MAP_LIGHT; axis++)
+        for (int axis = 0; axis < 2 && slot != TSR_MAP_LIGHT; axis++) {
             material->maps[slot].uv_transform[axis][axis] = material->uv_scale[axis];
+            shift_map(&material->maps[slot], axis,
+                      material->uv_offset[axis] + material->uv_scroll[axis] * seconds);
+        }
 }
 
 static bool has_own_specular(const tsr_material *material) {
@@ -61,7 +79,7 @@ static bool has_own_specular(const tsr_material *material) {
 }
 
 unsigned tsr_material_features(const tsr_material *material) {
-    if (material->type != TSR_MATERIAL_PBR) return 0;
+    if (material->type != TSR_MATERIAL_PBR || material->water.is_on) return 0;
     return (has_own_specular(material) ? TSR_HAS_OWN_SPECULAR : 0) |
            (material->clearcoat > 0 ? TSR_HAS_CLEARCOAT : 0) |
            (material->sheen[0] + material->sheen[1] + material->sheen[2] > 0 ? TSR_HAS_SHEEN : 0) |

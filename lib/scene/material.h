@@ -55,6 +55,19 @@ typedef struct tsr_map {
     float uv_transform[2][3]; /* rows, applied to (u, v, 1) */
 } tsr_map;
 
+typedef struct tsr_mirror {
+    float strength, color[3];
+    bool has_fresnel;
+} tsr_mirror;
+
+/* Lengths are in world units. */
+typedef struct tsr_water {
+    bool is_on;
+    float clarity, tint[3], shore;
+    float wave_length, wave_slope, wave_direction, wave_speed;
+    double wave_loop; /* in seconds; 0 for none */
+} tsr_water;
+
 typedef struct tsr_material {
     const char *name; /* never NULL */
     tsr_material_type type;
@@ -86,14 +99,18 @@ typedef struct tsr_material {
     float iridescence, iridescence_ior, iridescence_thickness[2]; /* in nanometres */
     float anisotropy, anisotropy_angle;                           /* in degrees from the tangent */
 
+    tsr_mirror mirror;
+    tsr_water water;
+
     tsr_map maps[TSR_MAP_COUNT];
 
     /* A scene file's. They count only through tsr_material_derive(). */
     float uv_scale[2];
+    double uv_offset[2], uv_scroll[2];
     bool implies_alpha_mode;
 
     const tsr_track *tracks;
-    size_t posed_index; /* with tracks: its number among the scene's materials that have them */
+    size_t posed_index; /* if it changes: its number among the scene's materials that do */
 } tsr_material;
 
 enum {
@@ -112,7 +129,20 @@ unsigned tsr_material_features(const tsr_material *material);
 const tsr_map *tsr_material_tangent_map(const tsr_material *material);
 
 static inline bool tsr_material_is_glass(const tsr_material *material) {
-    return material->transmission > 0 && material->type == TSR_MATERIAL_PBR;
+    return material->transmission > 0 && material->type == TSR_MATERIAL_PBR && !material->water.is_on;
+}
+
+static inline bool tsr_material_is_water(const tsr_material *material) {
+    return material->water.is_on && material->type == TSR_MATERIAL_PBR;
+}
+
+static inline bool tsr_material_reflects(const tsr_material *material) {
+    return material->mirror.strength > 0 || tsr_material_is_water(material);
+}
+
+/* With time. */
+static inline bool tsr_material_changes(const tsr_material *material) {
+    return material->tracks || material->uv_scroll[0] != 0 || material->uv_scroll[1] != 0;
 }
 
 static inline bool tsr_material_scatters(const tsr_material *material) {
@@ -132,8 +162,9 @@ static inline float tsr_material_phong_shininess(const tsr_material *material) {
 /* A scene file's defaults: white, pbr, double-sided, with identity UV transforms. */
 tsr_material tsr_material_defaults(void);
 
-/* Sets what follows from a scene file's values: the maps' UV transforms, and perhaps the alpha mode. */
-void tsr_material_derive(tsr_material *material);
+/* Sets what follows from a scene file's values: the maps' UV transforms at this second, and perhaps the
+ * alpha mode. */
+void tsr_material_derive(tsr_material *material, double seconds);
 
 /* The light grey of a surface that has no material. It lives for ever. */
 const tsr_material *tsr_material_fallback(void);

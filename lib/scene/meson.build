@@ -11,6 +11,7 @@ library_sources += files(
   'missing.c',
   'node_path.c',
   'places.c',
+  'planes.c',
   'pose.c',
   'prepare.c',
   'rotation.c',

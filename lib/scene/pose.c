@@ -112,6 +112,7 @@ static void place_environment(tsr_pose *pose, const tsr_environment *environment
 
 bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
     if (!tsr_pose_draws(pose, scene, frame, err) || !place_camera(pose, scene, frame, err)) return false;
+    pose->seconds = tsr_animation_seconds(&scene->animation, frame);
     pose->has_ground = scene->ground.is_on;
     if (!tsr_pose_decals(pose, scene, frame)) return tsr_fail_memory(err);
     place_environment(pose, &scene->environment);

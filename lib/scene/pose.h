@@ -41,6 +41,8 @@ typedef struct tsr_pose {
     /* Turns the lights that are on no node. To spin the subject, they circle it with the camera. */
     tsr_affine surroundings;
 
+    double seconds; /* of the animation */
+
     bool has_ground; /* which any draw can shadow */
     tsr_environment environment;
     tsr_affine environment_axes; /* in world space */
@@ -61,6 +63,7 @@ void tsr_pose_free(tsr_pose *pose);
 
 static inline bool tsr_draw_casts_shadow(const tsr_draw *draw) {
     const tsr_material *material = draw->material;
+    if (tsr_material_is_water(material)) return false;
     const bool is_clear = tsr_material_is_glass(material) && material->transmission >= 0.5f &&
                           material->metallic < 0.5f && !material->maps[TSR_MAP_TRANSMISSION].texture;
     return draw->geometry->type == TSR_TRIANGLES && !(draw->shadow_bans & TSR_CASTS_NO_SHADOW) &&

@@ -7,6 +7,7 @@
 #include "image/mipmap.h"
 #include "scene/framing.h"
 #include "scene/missing.h"
+#include "scene/planes.h"
 #include "scene/survey.h"
 
 #include <stdlib.h>
@@ -185,6 +186,7 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
         ok = tsr_fail_memory(err);
     }
     tsr_free(jobs.items);
+    ok = ok && tsr_check_planes(scene, threads, err);
     if (scene->camera != TSR_NONE) scene->view = scene->graph.cameras.items[scene->camera];
     if (ok && scene->view.aim == TSR_AIM_ANGLES && tsr_meshes_move(&scene->animation))
         ok = measure_first_frame(scene, threads, err);

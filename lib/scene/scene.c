@@ -47,6 +47,8 @@ void tsr_scene_free(tsr_scene *scene) {
     }
     tsr_free(scene->prepared.items);
     tsr_free(scene->own_panorama);
+    tsr_free(scene->sky.picture);
+    tsr_free(scene->sky.halves);
     tsr_image_free(&scene->mask);
     for (size_t i = 0; i < scene->models.count; i++)
         if (!scene->models.items[i]->is_lent) tsr_model_free(scene->models.items[i]);

@@ -3,6 +3,7 @@
 #define TSR_SCENE_SCENE_H
 
 #include "base/warnings.h"
+#include "scene/atmosphere.h"
 #include "scene/decal.h"
 
 #include <tessera/image.h>
@@ -116,6 +117,9 @@ struct tsr_scene {
     const struct tsr_effects *effects;   /* on the whole frame; NULL for none */
     const struct tsr_overlays *overlays; /* NULL for none */
     tsr_ground ground;
+    tsr_sky sky;
+    tsr_fog fog;
+    bool has_mirrors; /* or water, in some material and frame */
     tsr_animation animation;
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
     TSR_LIST(tsr_texture *) loose_textures; /* of no material, such as cookies; one may come twice */

@@ -109,6 +109,8 @@ typedef enum reflection { MATTE, PHONG, METALLIC_ROUGHNESS, FINISH } reflection;
 typedef struct tsr_batch {
     const tsr_tile *tile;
     const tsr_material *material;
+    const tsr_draw *draw; /* that it is of, if it is a mirror or water */
+    bool has_cover;       /* the finishes' `opacity` is its alpha, whatever its features */
     unsigned needs;
     bool is_unlit, receives_shadow;
     unsigned features;   /* of the material's finish */
@@ -147,6 +149,7 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_set_up_triangles TSR_KERNEL(tsr_set_up_triangles)
 #define tsr_begin_batch TSR_KERNEL(tsr_begin_batch)
 #define tsr_weigh_corners TSR_KERNEL(tsr_weigh_corners)
+#define tsr_find_pixels TSR_KERNEL(tsr_find_pixels)
 #define tsr_face_the_eye TSR_KERNEL(tsr_face_the_eye)
 #define tsr_prefetch_map TSR_KERNEL(tsr_prefetch_map)
 #define tsr_interpolate_position TSR_KERNEL(tsr_interpolate_position)
@@ -190,6 +193,8 @@ void tsr_shade_as_normals(tsr_batch *batch);
 void tsr_weigh_corners(tsr_batch *batch);
 void tsr_interpolate_position(tsr_batch *batch);
 void tsr_interpolate_face_normal(tsr_batch *batch);
+/* The column and row of each of a vector's fragments, in the tile. */
+void tsr_find_pixels(const tsr_batch *batch, size_t vector, vi *x, vi *y);
 /* Sets `to_eye` and `NoV` in the lit vectors. */
 void tsr_face_the_eye(tsr_batch *batch);
 /* Starts fetching a map's texels for these vectors, so that they arrive while other stages run. */

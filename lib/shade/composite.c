@@ -7,6 +7,7 @@ typedef enum laying { OPAQUE, SEE_THROUGH, BLENDED } laying;
 
 static laying laying_for(const tsr_shader *shader, bool blends) {
     const tsr_view_lights *lights = shader->lights;
+    if (!blends && lights && lights->world.has_cover) return SEE_THROUGH;
     return blends ? BLENDED : lights && lights->backdrop && lights->background[3] < 1 ? SEE_THROUGH : OPAQUE;
 }
 
@@ -17,6 +18,7 @@ TSR_INLINE vrgba premultiplied(const tsr_batch *batch, size_t vector, laying mod
     /* A picture cannot hold more light than alpha, so a reflection in clear glass brings its own. */
     if (mode != OPAQUE && batch->features & TSR_HAS_TRANSMISSION)
         opacity = vf_min(vf_max(vf3_greatest(radiance), batch->finishes[vector].opacity), opacity);
+    if (mode != OPAQUE && batch->has_cover) opacity = batch->finishes[vector].opacity;
     if (mode != BLENDED) return (vrgba){{radiance.x, radiance.y, radiance.z, opacity}};
     const vf alpha = vf_clamp(f->alpha, 0, 1);
     return (vrgba){{radiance.x * alpha, radiance.y * alpha, radiance.z * alpha, opacity * alpha}};

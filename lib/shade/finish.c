@@ -3,7 +3,7 @@
 #include "shade/finish.h"
 
 #include "shade/microfacets.h"
-#include "shade/surroundings.h"
+#include "shade/world_stages.h"
 
 typedef struct lobes {
     vf3 dielectric_share, metal_share; /* of `specular`, before any film */
@@ -207,6 +207,8 @@ void tsr_surround_finish(tsr_batch *batch, const tsr_view_lights *lights) {
     if (features & TSR_HAS_SHEEN) gather_sheen(batch, lights, in);
     if (features & TSR_HAS_CLEARCOAT) gather_coat(batch, lights, in);
     if (features & TSR_HAS_TRANSMISSION) tsr_look_through_glass(batch, lights, behind, unknown);
+    if (features & TSR_HAS_TRANSMISSION && lights->world.fog.is_on)
+        tsr_take_fog_from(batch, &lights->world.fog, behind);
     for (size_t i = 0; i < batch->vector_count; i++) {
         tsr_fragments *f = &batch->fragments[i];
         tsr_finish *x = &batch->finishes[i];

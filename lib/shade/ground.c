@@ -1,7 +1,7 @@
 /* The unseen floor: black, and as opaque as the share of its light that the scene takes away. Nothing is
  * under it, so it lies behind whatever a tile shows. */
 #include "shade/behind.h"
-#include "shade/surroundings.h"
+#include "shade/world_stages.h"
 
 /* Shares of the picture's shorter side: over which all shade fades, and over which faint shade does. */
 static const float RIM = 0.07f, BORDER = 0.4f;
@@ -135,6 +135,9 @@ static bool shade_nodes(tsr_shader *shader, int across, int first, int end, vf *
                              ? fade_toward_edges(&tile->job->view, columns[i], rows[i], shares[i])
                              : shares[i];
         alphas[i] = vf_where(hits[i], alpha * ground->opacity);
+        if (shader->lights->world.fog.is_on)
+            alphas[i] *=
+                tsr_clear_share(&shader->lights->world.fog, &tile->job->view, &batch->fragments[i].position);
     }
     return true;
 }

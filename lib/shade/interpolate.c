@@ -134,6 +134,7 @@ void tsr_weigh_corners(tsr_batch *batch) {
 
 void tsr_begin_batch(tsr_batch *batch) {
     batch->located_slots = 0;
+    batch->has_cover = false;
     batch->has_weights = batch->has_positions = batch->has_face_normals = batch->has_even_light = false;
     batch->is_flat = is_flat(batch);
     batch->has_one_normal = batch->is_flat && !(batch->needs & NEEDS_TANGENT);
@@ -208,4 +209,8 @@ TSR_INLINE void face_the_eye(tsr_batch *batch, sharing mode) {
 
 void tsr_face_the_eye(tsr_batch *batch) {
     WITH_SHARING(face_the_eye, batch);
+}
+
+void tsr_find_pixels(const tsr_batch *batch, size_t vector, vi *x, vi *y) {
+    find_pixels(batch, batch->is_whole_stamps ? ONE_PER_VECTOR : ONE_PER_LANE, vector, x, y);
 }

@@ -6,6 +6,7 @@
 #include "shade/floor_shade.h"
 #include "shade/projectors.h"
 #include "shade/shadow_map.h"
+#include "shade/world.h"
 
 typedef struct tsr_shadow_look_up {
     const tsr_shadow_map *map; /* NULL for no shadow */
@@ -69,6 +70,7 @@ typedef struct tsr_view_lights {
     const struct tsr_occlusion_maps *occlusion; /* NULL for none */
     tsr_floor_shade floor;                      /* takes the place of that on a level floor */
     tsr_view_ground ground;
+    tsr_view_world world;
 } tsr_view_lights;
 
 /* `maps` has one item for each of the pose's lights, and must outlive the use of `lights`. False when

@@ -1,8 +1,10 @@
 library_sources += files(
+  'atmosphere.c',
   'lights.c',
   'projectors.c',
   'shadow_levels.c',
   'shadow_map.c',
+  'waves.c',
 )
 
 kernel_sources += files(
@@ -15,6 +17,7 @@ kernel_sources += files(
   'film.c',
   'finish.c',
   'finish_maps.c',
+  'fog.c',
   'glass.c',
   'gouraud.c',
   'ground.c',
@@ -23,6 +26,7 @@ kernel_sources += files(
   'lighting.c',
   'maps.c',
   'matcap.c',
+  'mirror.c',
   'occlusion.c',
   'relief.c',
   'shader.c',
@@ -37,4 +41,5 @@ kernel_sources += files(
   'taps.c',
   'toon.c',
   'triangle_rows.c',
+  'water.c',
 )

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "shade/effects.h"
+#include "shade/world_stages.h"
 
 /* A sorted fragment is its place, and above that the rank of its triangle among those that show. */
 enum { RANK_SHIFT = 16 };
@@ -77,7 +78,7 @@ void tsr_shader_begin(tsr_shader *shader, tsr_tile *tile, const tsr_view_lights 
 static bool can_share_a_batch(const tsr_draw *a, const tsr_draw *b) {
     return a->material == b->material && tsr_draw_is_unlit(a) == tsr_draw_is_unlit(b) &&
            tsr_draw_receives_shadow(a) == tsr_draw_receives_shadow(b) &&
-           !a->geometry->colors == !b->geometry->colors;
+           !a->geometry->colors == !b->geometry->colors && !tsr_material_reflects(a->material);
 }
 
 /* Only the latest groups are searched: a material in two groups costs a little speed, and nothing else. */
@@ -230,7 +231,8 @@ static void shade_batch(tsr_batch *batch, const tsr_view_lights *lights) {
     if (batch->material->alpha_mode == TSR_ALPHA_BLEND) tsr_shade_alpha(batch);
     request_map(batch, TSR_MAP_EMISSIVE, all_vectors(batch));
     tsr_shade_surface(batch, lights);
-    tsr_shade_lights(batch, lights);
+    (tsr_material_is_water(batch->material) ? tsr_shade_water : tsr_shade_lights)(batch, lights);
+    shade_world(batch, &lights->world);
 }
 
 static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_list *list,
@@ -248,6 +250,7 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
         if (group->end == first) continue;
         const tsr_draw *draw = tile->draws.items[group->first_draw].draw;
         batch->material = draw->material;
+        batch->draw = draw;
         batch->is_unlit = tsr_draw_is_unlit(draw);
         batch->receives_shadow = tsr_draw_receives_shadow(draw);
         batch->needs = needs_of(draw, tile->job, shader->lights);

@@ -73,8 +73,8 @@ bool tsr_shade_layers(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors 
 /* Puts the shadows on the ground behind the surfaces. */
 void tsr_shade_ground(tsr_shader *shader, const tsr_tile *tile, tsr_tile_colors *colors);
 
-/* Fills what the surfaces leave uncovered with the environment. */
-void tsr_shade_sky(const tsr_tile *tile, const tsr_view_environment *environment, tsr_tile_colors *colors);
+/* Fills what the surfaces leave uncovered with the sky or a visible environment, if there is one. */
+void tsr_shade_sky(const tsr_tile *tile, const tsr_view_lights *lights, tsr_tile_colors *colors);
 
 /* Frees the shader's lists. */
 void tsr_shader_release(tsr_shader *shader);

@@ -77,16 +77,9 @@ void tsr_look_up_environment(const tsr_view_environment *environment, size_t cou
         return;
     }
     tsr_hdr_point points[BATCH_VECTORS];
-    for (size_t i = 0; i < never_none(count); i++) {
-        const vf3 direction = glances[i].direction;
-        const vf x = vf3_dot(direction, vf3_splat(environment->from_view[0])),
-                 y = vf3_dot(direction, vf3_splat(environment->from_view[1])),
-                 z = vf3_dot(direction, vf3_splat(environment->from_view[2]));
-        const vf half_longitude = 0.5f * vf_half_turns(vf_abs(z), x);
+    for (size_t i = 0; i < never_none(count); i++)
         points[i] =
-            (tsr_hdr_point){0.5f + vf_select(z < 0, -half_longitude, half_longitude),
-                            vf_half_turns(vf_sqrt(x * x + z * z), y), level_for(glances[i].roughness)};
-    }
+            point_in_panorama(environment->from_view, glances[i].direction, level_for(glances[i].roughness));
     vrgba colors[BATCH_VECTORS];
     tsr_filter_hdr(environment->panorama, count, points, colors);
     for (size_t i = 0; i < count; i++)

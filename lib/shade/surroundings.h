@@ -18,6 +18,15 @@ typedef struct tsr_hdr_point {
 
 void tsr_filter_hdr(const tsr_hdr_levels *levels, size_t count, const tsr_hdr_point *points, vrgba *colors);
 
+/* The direction may have any length. */
+TSR_INLINE tsr_hdr_point point_in_panorama(const float from_view[3][3], vf3 direction, vf level) {
+    const vf x = vf3_dot(direction, vf3_splat(from_view[0])), y = vf3_dot(direction, vf3_splat(from_view[1])),
+             z = vf3_dot(direction, vf3_splat(from_view[2]));
+    const vf half_longitude = 0.5f * vf_half_turns(vf_abs(z), x);
+    return (tsr_hdr_point){0.5f + vf_select(z < 0, -half_longitude, half_longitude),
+                           vf_half_turns(vf_sqrt(x * x + z * z), y), level};
+}
+
 /* A direction in view space, of any length, and the roughness that blurs what lies there. */
 typedef struct tsr_glance {
     vf3 direction;

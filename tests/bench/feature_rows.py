@@ -116,6 +116,14 @@ def surrounded(width: int = 256, **environment: Any) -> Json:
     return {**yard(), 'environment': {'file': name, **environment}}
 
 
+def reflecting(**material: Any) -> Json:
+    scene = yard()
+    scene['materials']['floor'] = material
+    scene['nodes'][1] = {'mesh': 'flat', 'material': 'floor', 'scale': 40,
+                         'translation': [0, 0.4, 0]}
+    return scene
+
+
 def many_lights(count: int, **light: Any) -> Command:
     rng = random.Random(0)
     return frames(yard({
@@ -287,6 +295,9 @@ ROWS = [
         partial(many_lights, type='spot', outer_angle=30)),
     Row('lights with no range', 'lights', (16, 256),
         partial(many_lights, type='point')),
+    pixel_row('sky-fog', yard, '--set', 'sky={}', '--set', 'fog.falloff=2'),
+    pixel_row('mirror', partial(reflecting, mirror=0.3)),
+    pixel_row('water', partial(reflecting, water=True)),
     pixel_row('masked', partial(textured, 'opacity_texture', alpha_mode='mask',
                                 alpha_cutoff=0.7)),
     pixel_row('blended', partial(yard, opacity=0.5)),

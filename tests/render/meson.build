@@ -11,6 +11,7 @@ test_programs += {
   'render_highlights': files('highlights.c'),
   'render_light_sizes': files('light_sizes.c'),
   'render_lighting': files('lighting.c'),
+  'render_mirror': files('mirror.c'),
   'render_occlusion': files('occlusion.c'),
   'render_passes': files('passes.c'),
   'render_projectors': files('projectors.c'),
@@ -18,11 +19,13 @@ test_programs += {
   'render_resolve': files('resolve.c'),
   'render_shading_models': files('shading_models.c'),
   'render_shadows': files('shadows.c'),
+  'render_sky': files('sky.c'),
   'render_smoothing': files('smoothing.c'),
   'render_strokes': files('strokes.c'),
   'render_subsurface': files('subsurface.c'),
   'render_textures': files('textures.c'),
   'render_tone_maps': files('tone_maps.c'),
+  'render_water': files('water.c'),
 }
 
 test('render_machine_code', find_program('machine_code.sh'), args: [libtessera, cc.cmd_array()])

@@ -33,6 +33,15 @@ static inline tsr_scene *good_scene(const char *text) {
     return edited_scene(text, NULL);
 }
 
+/* The scene is given without its outer braces. */
+static inline void assert_scene_refused(const char *members, const char *words) {
+    tsr_arena arena = {0};
+    tsr_error err;
+    assert_null(try_scene(tsr_arena_format(&arena, "{%s}", members), NULL, &err));
+    assert_contains(err.message, words);
+    tsr_arena_free(&arena);
+}
+
 static inline void assert_vector(tsr_vec3 actual, double x, double y, double z) {
     assert_near(tsr_v3_length(tsr_v3_sub(actual, tsr_v3(x, y, z))), 0, 1e-6);
 }

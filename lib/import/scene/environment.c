@@ -12,12 +12,12 @@ typedef struct draft {
 
 static const tsr_key KEYS[] = {
     {"file", TSR_KEY_TEXT, AT(file),
-     "An equirectangular `.hdr` image: +Y at the top, +X in the middle, +Z at three quarters of the width.",
+     "An equirectangular image, best `.hdr`: +Y at the top, +X in the middle, +Z at three quarters of the width.",
      .if_absent = "the built-in studio, which moves with the camera"},
     {"intensity", TSR_KEY_NUMBER, AT(environment.intensity), "Multiplies its light.", .range = {0, 1e9}},
     {"rotation", TSR_KEY_NUMBER, AT(environment.rotation), "Turns it about +Y, as a node is turned."},
     {"visible", TSR_KEY_FLAG, AT(environment.visible),
-     "Draws it as the background, whatever `background` says."},
+     "Draws it as the background, whatever `background` and `sky` say."},
     {"blur", TSR_KEY_NUMBER, AT(environment.blur),
      "Blurs that background, as a surface of this roughness would.", TSR_FRACTION},
 };

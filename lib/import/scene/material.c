@@ -29,6 +29,8 @@ static const tsr_key KEYS[] = {
     {"texture", MAP(TSR_MAP_COLOR, "sRGB. It multiplies `color`, and its alpha multiplies `opacity`.")},
     {"uv_scale", TSR_KEY_SCALE, AT(material.uv_scale),
      "Multiplies the texture coordinates, for every texture but `light_map`."},
+    {"uv_offset", TSR_KEY_VECTOR, AT(material.uv_offset), "Added to them after that."},
+    {"uv_scroll", TSR_KEY_VECTOR, AT(material.uv_scroll), "Added to them each second."},
     {"emissive", TSR_KEY_COLOR, AT(material.emissive),
      "Light that the surface gives off. It lights nothing else.", TSR_NOT_NEGATIVE},
     {"emissive_texture",
@@ -176,6 +178,32 @@ static const tsr_key KEYS[] = {
      MAP(TSR_MAP_ANISOTROPY,
          "Linear. Red and green give the direction, and blue multiplies `anisotropy`, whose default becomes 1."),
      .only_for = PBR},
+    {"mirror", TSR_KEY_NUMBER, AT(material.mirror.strength),
+     "The share of the scene that a flat mesh reflects head on: 1 for a mirror, 0.05 for a polished floor.",
+     TSR_FRACTION, .excludes = {"water"}},
+    {"mirror_color", TSR_KEY_COLOR, AT(material.mirror.color), "Tints that reflection.", TSR_FRACTION,
+     .needs = "mirror"},
+    {"mirror_fresnel", TSR_KEY_FLAG, AT(material.mirror.has_fresnel),
+     "The share rises to 1 at grazing angles.", .needs = "mirror"},
+    {"water", TSR_KEY_FLAG, AT(material.water.is_on),
+     "Makes a flat mesh water. `color` is that of its depths, and becomes dark blue; `roughness` becomes 0.12.",
+     .only_for = PBR},
+    {"water_clarity", TSR_KEY_NUMBER, AT(material.water.clarity),
+     "The depth at which half of the bed is hidden.", TSR_POSITIVE, .needs = "water"},
+    {"water_tint", TSR_KEY_COLOR, AT(material.water.tint), "Multiplies the rest at that depth.", TSR_FRACTION,
+     .needs = "water"},
+    {"water_shore", TSR_KEY_NUMBER, AT(material.water.shore), "The depth over which the surface fades in.",
+     TSR_NOT_NEGATIVE, .needs = "water"},
+    {"wave_length", TSR_KEY_NUMBER, AT(material.water.wave_length), "Of the longest waves, in scene units.",
+     TSR_POSITIVE, .needs = "water"},
+    {"wave_slope", TSR_KEY_NUMBER, AT(material.water.wave_slope),
+     "Their root mean square slope: 0 for still water, 0.3 for rough.", TSR_FRACTION, .needs = "water"},
+    {"wave_direction", TSR_KEY_NUMBER, AT(material.water.wave_direction),
+     "The way they travel: 0 is toward +X, and 90 toward -Z.", .needs = "water"},
+    {"wave_speed", TSR_KEY_NUMBER, AT(material.water.wave_speed), "At 1, the longest pass every two seconds.",
+     TSR_NOT_NEGATIVE, .needs = "water"},
+    {"wave_loop", TSR_KEY_NUMBER, AT(material.water.wave_loop), "They repeat after this many seconds.",
+     TSR_POSITIVE, .if_absent = "never", .needs = "water"},
     TSR_KEYFRAMES_KEY(AT(keyframes)),
 };
 
@@ -229,16 +257,26 @@ static bool read_map(tsr_reader *reader, const cJSON *value, tsr_map_slot slot, 
     return true;
 }
 
+static void imply_water_defaults(const cJSON *entry, draft *read) {
+    static const float DEEP_BLUE[3] = {0.004f, 0.04f, 0.07f};
+    if (!tsr_material_is_water(&read->material)) return;
+    if (!tsr_member(entry, "color") && !read->maps[TSR_MAP_COLOR])
+        memcpy(read->material.color, DEEP_BLUE, sizeof DEEP_BLUE);
+    if (!tsr_member(entry, "roughness")) read->material.roughness = 0.12f;
+}
+
 bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
     draft read;
     if (!tsr_read_object(reader->document, entry, &tsr_material_section, &read)) return false;
     imply_defaults(entry, &read);
+    imply_water_defaults(entry, &read);
+    reader->scene->has_mirrors |= tsr_stated(entry, "mirror") || tsr_stated(entry, "water");
     if (!tsr_read_keyframes(reader, entry, &KEYFRAMED, &read, &read.material.tracks)) return false;
     if (read.material.type == TSR_MATERIAL_MATCAP && !read.maps[TSR_MAP_MATCAP])
         return tsr_fail_at(reader->document, entry, "expected \"matcap\" in it");
     for (tsr_map_slot slot = 0; slot < TSR_MAP_COUNT; slot++)
         if (!read_map(reader, read.maps[slot], slot, &read.material.maps[slot])) return false;
-    tsr_material_derive(&read.material);
+    tsr_material_derive(&read.material, 0);
     read.material.name = tsr_arena_text(&reader->scene->arena, entry->string);
     tsr_material *material = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *material);
     tsr_name *name = tsr_names_enter(&reader->materials, entry->string);
@@ -246,6 +284,6 @@ bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
     *material = read.material;
     name->item = material;
     material->posed_index = reader->scene->tracked_materials.count;
-    return !material->tracks || TSR_LIST_PUSH(&reader->scene->tracked_materials, material) ||
+    return !tsr_material_changes(material) || TSR_LIST_PUSH(&reader->scene->tracked_materials, material) ||
            tsr_fail_memory(reader->err);
 }

@@ -52,6 +52,7 @@ typedef struct tsr_reader {
 extern const tsr_section tsr_output_section, tsr_animation_section, tsr_camera_section, tsr_light_section,
     tsr_material_section, tsr_texture_section, tsr_mesh_section, tsr_node_section, tsr_tolerance_section,
     tsr_view_section, tsr_environment_section, tsr_ground_section;
+extern const tsr_section tsr_sky_section, tsr_fog_section;
 
 /* Fills an empty scene, which then has to be prepared. Files are found relative to `folder`. */
 bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,
@@ -67,6 +68,8 @@ bool tsr_read_entries(tsr_reader *reader, const cJSON *entries, tsr_entry_reader
 bool tsr_read_output(tsr_reader *reader, const cJSON *output);
 bool tsr_read_ground(tsr_reader *reader, const cJSON *value, const cJSON *output);
 bool tsr_read_environment(tsr_reader *reader, const cJSON *value, bool has_lights);
+bool tsr_read_sky(tsr_reader *reader, const cJSON *value); /* after the environment */
+bool tsr_read_fog(tsr_reader *reader, const cJSON *value);
 bool tsr_read_tolerance(tsr_reader *reader, const cJSON *object);
 bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes);
 bool tsr_read_texture(tsr_reader *reader, const cJSON *value, bool is_color, tsr_texture **texture);

@@ -8,6 +8,7 @@ typedef struct draft {
     tsr_up_axis up_axis;
     const cJSON *view, *environment, *ground;
     const cJSON *decals;
+    const cJSON *sky, *fog;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
 } draft;
 
@@ -18,6 +19,10 @@ static const tsr_key KEYS[] = {
     {"output", TSR_KEY_OBJECT, AT(output), "The picture.", .section = &tsr_output_section},
     {"environment", TSR_KEY_OBJECT_OR_FILE, AT(environment), "Light from all around.",
      .section = &tsr_environment_section, .if_absent = "none, if there are `lights`"},
+    {"sky", TSR_KEY_OBJECT_OR_FILE, AT(sky), "Drawn in place of the background, unless that is transparent.",
+     .section = &tsr_sky_section, .if_absent = "none"},
+    {"fog", TSR_KEY_OBJECT_OR_FLAG, AT(fog), "Hides what is far away.", .section = &tsr_fog_section,
+     .if_absent = "`false`"},
     {"ground", TSR_KEY_OBJECT_OR_FLAG, AT(ground),
      "An unseen floor at the lowest point, which keeps only shadows.", .section = &tsr_ground_section,
      .if_absent = "`false`"},
@@ -96,10 +101,11 @@ static bool read_parts(tsr_reader *reader) {
     reader->up_axis = file.up_axis;
     return tsr_read_output(reader, file.output) && tsr_read_ground(reader, file.ground, file.output) &&
            tsr_read_environment(reader, file.environment, file.lights) &&
-           tsr_begin_animation(reader, file.animation) &&
-           tsr_read_entries(reader, file.materials, tsr_read_material) && read_meshes(reader, &file) &&
-           tsr_read_nodes(reader, file.nodes) && tsr_read_entries(reader, file.lights, tsr_read_light) &&
-           tsr_read_decals(reader, file.decals) && tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
+           tsr_begin_animation(reader, file.animation) && tsr_read_sky(reader, file.sky) &&
+           tsr_read_fog(reader, file.fog) && tsr_read_entries(reader, file.materials, tsr_read_material) &&
+           read_meshes(reader, &file) && tsr_read_nodes(reader, file.nodes) &&
+           tsr_read_entries(reader, file.lights, tsr_read_light) && tsr_read_decals(reader, file.decals) &&
+           tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
            tsr_choose_camera(reader, file.camera, file.view ? NULL : file.cameras) &&
            (!file.view || tsr_read_view(reader, file.view, file.camera)) &&
            tsr_finish_animation(reader, file.animation) && tsr_read_tolerance(reader, file.tolerance) &&
