@@ -35,9 +35,13 @@ enum {
     TSR_MAX_UNSTORED_ELEMENTS = 1 << 24, /* of a glTF accessor with no buffer view */
     TSR_DRACO_FREE_ELEMENTS = 1 << 20,   /* vertices or triangles in any Draco data, */
     TSR_DRACO_ELEMENTS_PER_BYTE = 1024,  /* and more for its size */
-    TSR_MAX_SEGMENTS = 1024,             /* around a built-in shape */
-    TSR_ASSIMP_SECONDS = 10,             /* of processor time, for each MiB of a file or part of one */
-    TSR_ASSIMP_MEBIBYTES = 2048,         /* of memory, and so many more for each MiB of the file: */
+    TSR_MAX_MADE_TRIANGLES = 1 << 26,    /* of one mesh, from patches, a height map or subdivision */
+    TSR_MAX_SUBDIVISION = 12,
+    TSR_MAX_NURBS_DEGREE = 32,
+    TSR_MAX_LOD_LEVELS = 16,
+    TSR_MAX_SEGMENTS = 1024,     /* around a built-in shape */
+    TSR_ASSIMP_SECONDS = 10,     /* of processor time, for each MiB of a file or part of one */
+    TSR_ASSIMP_MEBIBYTES = 2048, /* of memory, and so many more for each MiB of the file: */
     TSR_ASSIMP_MEBIBYTES_PER_MEBIBYTE = 256,
     TSR_MAX_WARNINGS = 50,             /* kept for one scene */
     TSR_MAX_JOINT_SETS = 16,           /* of four joints, for one vertex */

@@ -10,6 +10,8 @@
 
 enum { TSR_UV_SETS = 2 };
 
+#define TSR_SAME_FACE UINT32_MAX
+
 typedef enum tsr_primitive_type { TSR_TRIANGLES, TSR_LINES, TSR_POINTS } tsr_primitive_type;
 
 /* Every index is below vertex_count, and every float is finite. Only positions are required. */
@@ -23,6 +25,10 @@ typedef struct tsr_geometry {
     float *uvs[TSR_UV_SETS]; /* 2 per vertex; (0, 0) is an image's top-left corner */
     float *colors;           /* 4 per vertex: linear RGBA, which multiplies the base colour */
     uint32_t *indices; /* 1 per point, 2 per line, or 3 per triangle, counter-clockwise from the front */
+
+    /* NULL unless it is to be subdivided. Beside each index, the vertex as its file numbers it. A polygon is
+     * a fan from its first corner, and each triangle but its first starts with TSR_SAME_FACE. */
+    uint32_t *face_points;
 
     const struct tsr_rig *rig; /* NULL for a rigid geometry */
     uint32_t *rig_rows;        /* with a rig, 1 per vertex: the copies of a split vertex share its row */

@@ -62,7 +62,7 @@ bool tsr_polygon_cut(tsr_polygon_cutter *cutter, const float *positions, const u
         return tsr_fail_memory(err);
     corner *ring = cutter->corners.items;
     flatten(ring, positions, vertices, count);
-    const bool concave = !is_convex(ring, count);
+    const bool concave = !cutter->makes_fans && !is_convex(ring, count);
     if (concave && count > TSR_MAX_CONCAVE_CORNERS)
         return tsr_fail(err, TSR_ERR_LIMIT, "a concave face has %u corners, but may have at most %d", count,
                         TSR_MAX_CONCAVE_CORNERS);

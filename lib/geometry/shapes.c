@@ -139,17 +139,25 @@ static void trace(tsr_geometry *geometry, const tsr_shape *shape) {
     }
 }
 
+bool tsr_shape_reserve(size_t vertex_count, size_t triangle_count, tsr_arena *arena, tsr_geometry *geometry,
+                       tsr_error *err) {
+    *geometry = (tsr_geometry){
+        .vertex_count = (uint32_t)vertex_count,
+        .primitive_count = (uint32_t)triangle_count,
+        .positions = tsr_arena_adopt(arena, tsr_alloc(vertex_count, sizeof(float[3]))),
+        .normals = tsr_arena_adopt(arena, tsr_alloc(vertex_count, sizeof(float[3]))),
+        .uvs = {tsr_arena_adopt(arena, tsr_alloc(vertex_count, sizeof(float[2])))},
+        .indices = tsr_arena_adopt(arena, tsr_alloc(triangle_count, sizeof(uint32_t[3]))),
+    };
+    return (geometry->positions && geometry->normals && geometry->uvs[0] && geometry->indices) ||
+           tsr_fail_memory(err);
+}
+
 bool tsr_shape_build(const tsr_shape *shape, tsr_arena *arena, tsr_geometry *geometry, tsr_error *err) {
     tsr_geometry counted = {0};
     trace(&counted, shape);
-    *geometry = (tsr_geometry){
-        .positions = tsr_arena_alloc(arena, counted.vertex_count, sizeof(float[3])),
-        .normals = tsr_arena_alloc(arena, counted.vertex_count, sizeof(float[3])),
-        .uvs = {tsr_arena_alloc(arena, counted.vertex_count, sizeof(float[2]))},
-        .indices = tsr_arena_alloc(arena, counted.primitive_count, sizeof(uint32_t[3])),
-    };
-    if (!geometry->positions || !geometry->normals || !geometry->uvs[0] || !geometry->indices)
-        return tsr_fail_memory(err);
+    if (!tsr_shape_reserve(counted.vertex_count, counted.primitive_count, arena, geometry, err)) return false;
+    geometry->vertex_count = geometry->primitive_count = 0;
     trace(geometry, shape);
     return true;
 }

@@ -26,4 +26,8 @@ typedef struct tsr_shape {
  * equal positions, so all but the plane are watertight. Safe to call from any thread. */
 bool tsr_shape_build(const tsr_shape *shape, tsr_arena *arena, tsr_geometry *geometry, tsr_error *err);
 
+/* Gives a geometry of triangles these counts, and room in `arena` for all that a shape has. */
+bool tsr_shape_reserve(size_t vertex_count, size_t triangle_count, tsr_arena *arena, tsr_geometry *geometry,
+                       tsr_error *err);
+
 #endif

@@ -13,6 +13,7 @@ library_sources += files(
   'halves.c',
   'hdr_encode.c',
   'hdr_levels.c',
+  'heights.c',
   'image.c',
   'mipmap.c',
   'palette.c',

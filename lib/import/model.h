@@ -16,7 +16,8 @@ typedef struct tsr_model_options {
     tsr_asset_policy assets;
     const char *scene_folder;        /* NULL for none */
     tsr_model_choice scene, variant; /* glTF only */
-    bool only_lists_files;           /* a reader may stop once it has read the files that the model names */
+    bool keeps_polygons;   /* OBJ and PLY give `face_points`, and their triangles are not fit to draw */
+    bool only_lists_files; /* a reader may stop once it has read the files that the model names */
 } tsr_model_options;
 
 /* Whether the file's name ends as a model's does. */

@@ -37,10 +37,8 @@ static double fitted_near(const tsr_view *view, const tsr_pose *pose) {
 tsr_view tsr_view_from_camera(const tsr_pose *pose, int width, int height) {
     const tsr_camera *camera = &pose->camera;
     tsr_view view = tsr_view_from_eye(&pose->eye, &pose->box, width, height);
-    double extent = 2 * tsr_tan_degrees(camera->fov / 2);
     view.orthographic = camera->projection == TSR_ORTHOGRAPHIC;
-    if (view.orthographic)
-        extent = view.scale * (isnan(camera->height) ? extent * pose->eye_distance : camera->height);
+    const double extent = tsr_pose_view_height(pose) * (view.orthographic ? view.scale : 1);
     view.zoom[0] = view.zoom[1] = height / extent;
     const double near = isnan(camera->near) ? fitted_near(&view, pose) : camera->near * view.scale;
     view.near = (float)TSR_CLAMP(near, view.orthographic ? -1e30 : 1e-9, 1e30);

@@ -40,7 +40,7 @@ static tsr_affine axis_rotation(int index, int count) {
 static bool is_rigid(const tsr_renderer *renderer) {
     const tsr_scene *scene = renderer->scene;
     const int node = scene->animation.turntable.node;
-    if (scene->animation.moves_meshes) return false;
+    if (scene->animation.moves_meshes || scene->lod_uses.count) return false;
     return node == TSR_NONE ||
            (scene->graph.nodes.items[node].parent == TSR_NONE && !scene->tracked_materials.count &&
             renderer->pose.moving.count == renderer->pose.draws.count);

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "scene/bodies.h"
+#include "scene/lod.h"
 
 #include <string.h>
 
@@ -79,8 +80,8 @@ static bool list_draws(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
         const bool has_body =
             next_body < motion->bodies.all.count && motion->bodies.all.items[next_body]->node == i;
         const tsr_body *body = has_body ? motion->bodies.all.items[next_body++] : NULL;
-        if (scene->graph.nodes.items[i].mesh && pose->places.is_shown[i] &&
-            !add_draws(pose, scene, i, body, err))
+        if (!tsr_pose_leaves_out(pose, (size_t)i) && scene->graph.nodes.items[i].mesh &&
+            pose->places.is_shown[i] && !add_draws(pose, scene, i, body, err))
             return false;
     }
     return true;
@@ -136,8 +137,16 @@ static bool start_motion(tsr_pose *pose, const tsr_scene *scene, tsr_error *err)
     if (!motion) return tsr_fail_memory(err);
     motion->bodies.positions_only = pose->is_only_measured;
     motion->materials = tsr_alloc_zeroed(scene->tracked_materials.count, sizeof(tsr_material));
-    if (!motion->materials || !tsr_places_init(&pose->places, scene)) return tsr_fail_memory(err);
+    if (!motion->materials || !tsr_places_init(&pose->places, scene) || !tsr_begin_lods(pose, scene))
+        return tsr_fail_memory(err);
     return tsr_bodies_init(&motion->bodies, scene, &pose->places, err);
+}
+
+static bool revise(tsr_pose *pose, const tsr_scene *scene, bool needs_list, tsr_error *err) {
+    pose->revision++;
+    pose->motion->is_listed =
+        (!needs_list || list_draws(pose, scene, err)) && place_moving_draws(pose, scene, err);
+    return pose->motion->is_listed;
 }
 
 bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
@@ -152,11 +161,11 @@ bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_er
         changes |= TSR_SOME_MOVED;
     if (update_materials(motion->materials, scene, frame) || !motion->is_listed)
         changes |= TSR_SOME_SHOWN_OR_HIDDEN;
-    if (!changes) return true;
-    pose->revision++;
-    motion->is_listed = (!(changes & TSR_SOME_SHOWN_OR_HIDDEN) || list_draws(pose, scene, err)) &&
-                        place_moving_draws(pose, scene, err);
-    return motion->is_listed;
+    return !changes || revise(pose, scene, changes & TSR_SOME_SHOWN_OR_HIDDEN, err);
+}
+
+bool tsr_pose_lods(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
+    return !tsr_choose_lods(pose, scene) || revise(pose, scene, true, err);
 }
 
 void tsr_pose_free(tsr_pose *pose) {

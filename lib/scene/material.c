@@ -64,11 +64,15 @@ void tsr_material_derive(tsr_material *material, double seconds) {
                                    ? TSR_ALPHA_BLEND
                                    : TSR_ALPHA_OPAQUE;
     for (int slot = 0; slot < TSR_MAP_COUNT; slot++)
-        for (int axis = 0; axis < 2 && slot != TSR_MAP_LIGHT; axis++) {
+        for (int axis = 0; axis < 2 && slot != TSR_MAP_LIGHT && slot != TSR_MAP_LAYER_WEIGHTS; axis++) {
             material->maps[slot].uv_transform[axis][axis] = material->uv_scale[axis];
             shift_map(&material->maps[slot], axis,
                       material->uv_offset[axis] + material->uv_scroll[axis] * seconds);
         }
+    for (int i = 0; i < material->layer_count; i++)
+        for (int axis = 0; axis < 2; axis++)
+            material->maps[TSR_MAP_FIRST_LAYER + i].uv_transform[axis][axis] =
+                material->layers[i].uv_scale[axis];
 }
 
 static bool has_own_specular(const tsr_material *material) {

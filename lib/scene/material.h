@@ -16,6 +16,8 @@ typedef enum tsr_shading { TSR_SHADING_PIXEL, TSR_SHADING_FLAT, TSR_SHADING_GOUR
 typedef enum tsr_highlight { TSR_HIGHLIGHT_PHONG, TSR_HIGHLIGHT_BLINN } tsr_highlight;
 typedef enum tsr_alpha_mode { TSR_ALPHA_OPAQUE, TSR_ALPHA_MASK, TSR_ALPHA_BLEND } tsr_alpha_mode;
 
+enum { TSR_MAX_LAYERS = 4 };
+
 /* Each map multiplies the material's value, with glTF's choice of channels where it has one. */
 typedef enum tsr_map_slot {
     TSR_MAP_COLOR,                 /* colour: RGB, and opacity in A */
@@ -39,12 +41,16 @@ typedef enum tsr_map_slot {
     TSR_MAP_IRIDESCENCE,           /* data: R */
     TSR_MAP_IRIDESCENCE_THICKNESS, /* data: G goes from the least to the greatest */
     TSR_MAP_ANISOTROPY,            /* data: the direction in R and G, and the strength in B */
+    TSR_MAP_LAYER_WEIGHTS,         /* data: a channel for each layer */
+    TSR_MAP_FIRST_LAYER,           /* colour: RGB */
+    TSR_MAP_LAST_LAYER = TSR_MAP_FIRST_LAYER + TSR_MAX_LAYERS - 1,
     TSR_MAP_COUNT,
 } tsr_map_slot;
 
 static inline bool tsr_map_is_color(tsr_map_slot slot) {
     return slot == TSR_MAP_COLOR || slot == TSR_MAP_EMISSIVE || slot == TSR_MAP_SPECULAR ||
-           slot == TSR_MAP_SHEEN || slot == TSR_MAP_LIGHT || slot == TSR_MAP_MATCAP;
+           slot == TSR_MAP_SHEEN || slot == TSR_MAP_LIGHT || slot == TSR_MAP_MATCAP ||
+           (slot >= TSR_MAP_FIRST_LAYER && slot <= TSR_MAP_LAST_LAYER);
 }
 
 enum { TSR_LARGEST_IOR = 1000, TSR_THICKEST_FILM = 100000 };
@@ -67,6 +73,10 @@ typedef struct tsr_water {
     float wave_length, wave_slope, wave_direction, wave_speed;
     double wave_loop; /* in seconds; 0 for none */
 } tsr_water;
+
+typedef struct tsr_layer {
+    float color[3], uv_scale[2];
+} tsr_layer;
 
 typedef struct tsr_material {
     const char *name; /* never NULL */
@@ -103,6 +113,8 @@ typedef struct tsr_material {
     tsr_water water;
 
     tsr_map maps[TSR_MAP_COUNT];
+    tsr_layer layers[TSR_MAX_LAYERS]; /* over the base colour, if there is a map of their weights */
+    int layer_count;
 
     /* A scene file's. They count only through tsr_material_derive(). */
     float uv_scale[2];

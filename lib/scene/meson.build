@@ -7,6 +7,7 @@ library_sources += files(
   'draws.c',
   'framing.c',
   'graph.c',
+  'lod.c',
   'material.c',
   'missing.c',
   'node_path.c',

@@ -42,7 +42,7 @@ static bool place_camera(tsr_pose *pose, const tsr_scene *scene, double frame, t
         forward = tsr_affine_direction(&turn, tsr_v3(0, 0, -1));
         up = tsr_affine_column(&turn, 1);
         /* A middle that followed the meshes would shake a circling or orthographic camera. */
-        const tsr_box *box = tsr_meshes_move(&scene->animation) ? &scene->first_box : &pose->box;
+        const tsr_box *box = tsr_box_may_change(scene) ? &scene->first_box : &pose->box;
         if (!tsr_box_is_empty(box)) target = tsr_box_center(box);
     }
     forward = tsr_affine_direction(&space, forward);
@@ -111,12 +111,21 @@ static void place_environment(tsr_pose *pose, const tsr_environment *environment
 }
 
 bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
-    if (!tsr_pose_draws(pose, scene, frame, err) || !place_camera(pose, scene, frame, err)) return false;
+    if (!tsr_pose_draws(pose, scene, frame, err) || !place_camera(pose, scene, frame, err) ||
+        !tsr_pose_lods(pose, scene, err))
+        return false;
     pose->seconds = tsr_animation_seconds(&scene->animation, frame);
     pose->has_ground = scene->ground.is_on;
     if (!tsr_pose_decals(pose, scene, frame)) return tsr_fail_memory(err);
     place_environment(pose, &scene->environment);
     return place_lights(pose, scene, frame, err);
+}
+
+double tsr_pose_view_height(const tsr_pose *pose) {
+    const tsr_camera *camera = &pose->camera;
+    const double at_one = 2 * tsr_tan_degrees(camera->fov / 2);
+    if (camera->projection == TSR_PERSPECTIVE) return at_one;
+    return isnan(camera->height) ? at_one * pose->eye_distance : camera->height;
 }
 
 bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box) {

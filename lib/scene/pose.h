@@ -50,11 +50,16 @@ typedef struct tsr_pose {
     int threads;           /* that posing may use, set by the owner; 0 counts as 1 */
     bool is_only_measured; /* set by the owner at the start: bent meshes get no normals or tangents */
     tsr_places places;
+    bool *is_left_out; /* for each node: it is of a level of detail that is not chosen; NULL if none can be */
     struct tsr_motion *motion; /* bent meshes and changed materials */
 } tsr_pose;
 
 /* Places the draws alone, as framing needs before there is a camera. A frame may be fractional. */
 bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err);
+
+/* Once the camera is placed, chooses levels of detail. They stay until the next choice, and start as the
+ * first. */
+bool tsr_pose_lods(tsr_pose *pose, const tsr_scene *scene, tsr_error *err);
 
 /* Places the draws, the camera and the lights. What stands still is not worked out again. */
 bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err);
@@ -91,6 +96,13 @@ static inline bool tsr_draw_is_unlit(const tsr_draw *draw) {
 static inline bool tsr_draw_is_glass(const tsr_draw *draw) {
     return tsr_material_is_glass(draw->material) && !tsr_draw_is_unlit(draw);
 }
+
+static inline bool tsr_pose_leaves_out(const tsr_pose *pose, size_t node) {
+    return pose->is_left_out && pose->is_left_out[node];
+}
+
+/* In world units: of an orthographic view, or else at a distance of 1. */
+double tsr_pose_view_height(const tsr_pose *pose);
 
 /* Strictly inside, so never in an empty or flat box. */
 bool tsr_pose_eye_is_in(const tsr_pose *pose, const tsr_box *box);

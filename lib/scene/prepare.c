@@ -6,6 +6,7 @@
 #include "image/decode.h"
 #include "image/mipmap.h"
 #include "scene/framing.h"
+#include "scene/lod.h"
 #include "scene/missing.h"
 #include "scene/planes.h"
 #include "scene/survey.h"
@@ -186,9 +187,10 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
         ok = tsr_fail_memory(err);
     }
     tsr_free(jobs.items);
+    tsr_measure_lods(scene);
     ok = ok && tsr_check_planes(scene, threads, err);
     if (scene->camera != TSR_NONE) scene->view = scene->graph.cameras.items[scene->camera];
-    if (ok && scene->view.aim == TSR_AIM_ANGLES && tsr_meshes_move(&scene->animation))
+    if (ok && scene->view.aim == TSR_AIM_ANGLES && tsr_box_may_change(scene))
         ok = measure_first_frame(scene, threads, err);
     return ok && tsr_survey_scene(scene, threads, err) &&
            (scene->view.aim != TSR_AIM_AUTOMATIC || tsr_frame_camera(scene, &scene->view, threads, err));

@@ -57,6 +57,7 @@ void tsr_scene_free(tsr_scene *scene) {
     tsr_free(scene->files.items);
     tsr_free(scene->loose_textures.items);
     tsr_free(scene->tracked_materials.items);
+    tsr_free(scene->lod_uses.items);
     tsr_warnings_free(&scene->warnings);
     tsr_arena_free(&scene->arena);
     tsr_free(scene);

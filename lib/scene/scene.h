@@ -17,7 +17,8 @@ typedef struct tsr_model {
     tsr_warnings warnings;
     tsr_clip *clips; /* in the order of the file */
     size_t clip_count;
-    bool is_lent; /* to scenes that do not own it */
+    bool is_one_space; /* its nodes are only groups of faces, which may share vertices */
+    bool is_lent;      /* to scenes that do not own it */
 } tsr_model;
 
 typedef enum tsr_tone_map { TSR_TONE_MAP_NONE, TSR_TONE_MAP_NEUTRAL, TSR_TONE_MAP_ACES } tsr_tone_map;
@@ -94,6 +95,12 @@ static inline double tsr_turntable_degrees(const tsr_animation *animation, doubl
     return animation->turntable.degrees * frame / animation->frames;
 }
 
+/* A node that shows levels of detail. */
+typedef struct tsr_lod_use {
+    int node;
+    struct tsr_lod *lod;
+} tsr_lod_use;
+
 /* What preparing one texture or geometry allocated. */
 typedef struct tsr_prepared {
     struct tsr_mipmap *mipmap;
@@ -123,15 +130,20 @@ struct tsr_scene {
     tsr_animation animation;
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
     TSR_LIST(tsr_texture *) loose_textures; /* of no material, such as cookies; one may come twice */
+    TSR_LIST(tsr_lod_use) lod_uses;
     tsr_tolerance tolerance;
     tsr_image mask; /* the tolerance's, if it has one */
 
     tsr_camera view;   /* the chosen camera, with automatic framing worked out when prepared */
-    tsr_box first_box; /* around frame 0, if the view is aimed by angles and meshes move */
+    tsr_box first_box; /* around frame 0, if the view is aimed by angles and tsr_box_may_change() */
     tsr_occluders occluders;
     TSR_LIST(tsr_prepared) prepared;
     struct tsr_hdr_levels *own_panorama; /* the environment's, unless that is built in or lent */
 };
+
+static inline bool tsr_box_may_change(const tsr_scene *scene) {
+    return tsr_meshes_move(&scene->animation) || scene->lod_uses.count;
+}
 
 /* A scene file's defaults. */
 tsr_output tsr_output_defaults(void);

@@ -83,7 +83,8 @@ static bool list_contents(tsr_summary *summary, const tsr_scene *scene, const ts
     for (size_t i = 0; ok && i < graph->nodes.count; i++) {
         const tsr_node *node = &graph->nodes.items[i];
         tsr_node_summary item = {node->name, node->parent + 1, TSR_NONE};
-        ok = (!node->mesh || add_instance(summary, &met, node->mesh, &item.mesh)) &&
+        ok = (!node->mesh || tsr_pose_leaves_out(pose, i) ||
+              add_instance(summary, &met, node->mesh, &item.mesh)) &&
              TSR_LIST_PUSH(&summary->nodes, item);
     }
     for (size_t i = 0; ok && i < pose->draws.count; i++)

@@ -22,6 +22,7 @@ kernel_sources += files(
   'gouraud.c',
   'ground.c',
   'interpolate.c',
+  'layers.c',
   'light_map.c',
   'lighting.c',
   'maps.c',

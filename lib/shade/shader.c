@@ -16,6 +16,7 @@ static unsigned uv_needs(const tsr_map *map) {
 
 static unsigned base_color_needs(const tsr_draw *draw) {
     return uv_needs(&draw->material->maps[TSR_MAP_COLOR]) | uv_needs(&draw->material->maps[TSR_MAP_OPACITY]) |
+           uv_needs(&draw->material->maps[TSR_MAP_LAYER_WEIGHTS]) |
            (draw->geometry->colors ? NEEDS_COLOR : 0);
 }
 

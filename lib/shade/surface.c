@@ -2,6 +2,7 @@
 #include "baked/baked.h"
 #include "shade/effects.h"
 #include "shade/finish.h"
+#include "shade/layers.h"
 #include "shade/texels.h"
 
 TSR_INLINE void multiply_alpha(tsr_batch *batch, const uint32_t *plane, int channel) {
@@ -26,6 +27,7 @@ void tsr_shade_base_color(tsr_batch *batch) {
         }
         f->base = base;
     }
+    if (material->maps[TSR_MAP_LAYER_WEIGHTS].texture) tsr_blend_layers(batch);
 }
 
 void tsr_shade_alpha(tsr_batch *batch) {

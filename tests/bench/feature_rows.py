@@ -188,6 +188,52 @@ def boxes(count: int, moving: int, shadow: bool = False) -> Command:
         'lights': {'sun': {'direction': [0.4, -1, -0.3], 'shadow': shadow}}})
 
 
+def made(mesh: Json, **material: Any) -> Json:
+    """One mesh that is made as it is loaded."""
+    return {'meshes': {'made': mesh}, 'materials': {'all': material},
+            'nodes': [{'mesh': 'made', 'material': 'all'}]}
+
+
+def patch(triangles: int) -> Command:
+    points = [[i % 4, i * i % 3, i // 4] for i in range(16)]
+    return thumbnail(made({'bezier': [points],
+                           'segments': math.isqrt(triangles // 2)}))
+
+
+def subdivided(triangles: int) -> Command:
+    levels = round(math.log(triangles / 12, 4))
+    return thumbnail(made({'shape': 'box', 'subdivision': levels}))
+
+
+def terrain(triangles: int) -> Command:
+    heights = texture('tiles.png', math.isqrt(triangles // 2))
+    return thumbnail(made({'terrain': heights}))
+
+
+def displaced(triangles: int) -> Command:
+    return thumbnail(made({'shape': 'plane', 'displacement': {
+        'file': texture('tiles.png'),
+        'edge_length': 2.01 / math.sqrt(triangles)}}))
+
+
+def layered() -> Json:
+    image = texture('tiles.png')
+    return yard(layer_weights=image, layers=[
+        {'texture': image, 'uv_scale': scale} for scale in (2, 3, 5, 7)])
+
+
+def levels_of_detail(count: int) -> Command:
+    side = math.isqrt(count)
+    return frames({
+        'cameras': {'main': {'position': [0, side / 8, side / 2]}},
+        'meshes': {'fine': {'shape': 'sphere'}, 'coarse': {'shape': 'box'},
+                   'ball': {'lod': [{'mesh': 'fine', 'min_pixels': 40},
+                                    {'mesh': 'coarse'}]}},
+        'nodes': [{'mesh': 'ball', 'translation':
+                   [2 * (i % side) - side, 0, 2 * (i // side) - side]}
+                  for i in range(count)]})
+
+
 def many_meshes(count: int) -> Command:
     mesh = models.knot(32, 4, random.Random(0))
     return thumbnail(models.write_glb(
@@ -313,6 +359,12 @@ ROWS = [
     Row('thin, side by side', 'triangles', (1000, 10_000), rod),
     Row('skinning', 'triangles', TRIANGLES, partial(tube, False)),
     Row('morphing', 'triangles', TRIANGLES, partial(tube, True)),
+    Row('bezier', 'triangles', (2**17, 2**21), patch, False),
+    Row('subdivision', 'triangles', (12 * 4**7, 12 * 4**9), subdivided, False),
+    Row('terrain', 'triangles', (2**17, 2**21), terrain, False),
+    pixel_row('terrain layers', layered),
+    Row('displacement', 'triangles', (2**17, 2**21), displaced, False),
+    Row('lod', 'nodes', NODES, levels_of_detail),
     Row('nodes, still', 'nodes', NODES, lambda n: boxes(n, 0)),
     Row('nodes, one moving', 'nodes', NODES, lambda n: boxes(n, 1)),
     Row('nodes, moving', 'nodes', NODES, lambda n: boxes(n, n)),

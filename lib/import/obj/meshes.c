@@ -44,7 +44,7 @@ static bool cut_polygons(const builder *b) {
     size_t first_failure = SIZE_MAX;
 #pragma omp parallel num_threads(b->reader->source->options->threads) if (count > POLYGONS_PER_CHUNK)
     {
-        tsr_polygon_cutter cutter = {0};
+        tsr_polygon_cutter cutter = {.makes_fans = b->reader->source->options->keeps_polygons};
         obj_indices ring = {0};
         tsr_error failure;
 #pragma omp for schedule(dynamic, POLYGONS_PER_CHUNK)
@@ -60,6 +60,19 @@ static bool cut_polygons(const builder *b) {
         tsr_free(ring.items);
     }
     return first_failure == SIZE_MAX;
+}
+
+/* Making normals renumbers the vertices. */
+static bool keep_polygons(builder *b) {
+    if (!b->reader->source->options->keeps_polygons || !b->whole.primitive_count) return true;
+    b->whole.face_points = tsr_arena_alloc(&b->shared, b->whole.primitive_count, sizeof(uint32_t[3]));
+    if (!b->whole.face_points) return tsr_fail_memory(b->err);
+    memcpy(b->whole.face_points, b->whole.indices, b->whole.primitive_count * sizeof(uint32_t[3]));
+    for (size_t i = 0; i < b->data->polygons.count; i++) {
+        const obj_polygon polygon = b->data->polygons.items[i];
+        tsr_mark_polygon(b->whole.face_points + 3 * (size_t)polygon.first_triangle, polygon.corner_count);
+    }
+    return true;
 }
 
 static bool is_usable_normal(const obj_data *data, uint32_t index) {
@@ -137,7 +150,8 @@ static bool make_whole(builder *b) {
     for (int i = OBJ_UV; i <= OBJ_NORMAL; i++)
         if (data->indices[i].count && !tsr_obj_pad_indices(&data->indices[i], corner_count))
             return tsr_fail_memory(b->err);
-    return (!data->colors.count || set_colors(b)) && cut_polygons(b) && complete_normals(b);
+    return (!data->colors.count || set_colors(b)) && cut_polygons(b) && keep_polygons(b) &&
+           complete_normals(b);
 }
 
 /* Makes one geometry of runs that have the same node, material and type. */
@@ -150,12 +164,17 @@ static bool index_runs(builder *b, const obj_run *runs, size_t run_count, tsr_ge
     *geometry = (tsr_geometry){.type = runs->type, .origin = b->whole.origin};
     geometry->primitive_count = (uint32_t)(count / tsr_corner_count(geometry));
     uint32_t *out = geometry->indices = tsr_arena_adopt(b->arena, tsr_alloc(count, sizeof *out));
-    if (!out) return tsr_fail_memory(b->err);
+    const bool keeps_points = has_faces && b->whole.face_points;
+    if (keeps_points) geometry->face_points = tsr_arena_alloc(b->arena, count, sizeof *out);
+    if (!out || (keeps_points && !geometry->face_points)) return tsr_fail_memory(b->err);
     tsr_indexer_clear(&b->indexer);
     for (const obj_run *run = runs; run < runs + run_count; out += run->count, run++) {
         const uint32_t *others[2] = {0};
         for (int i = 0; has_faces && i < 2; i++)
             if (lists[OBJ_UV + i].count) others[i] = lists[OBJ_UV + i].items + run->first;
+        if (keeps_points)
+            memcpy(geometry->face_points + (out - geometry->indices), b->whole.face_points + run->first,
+                   run->count * sizeof *out);
         memcpy(out, positions->items + run->first, run->count * sizeof *out);
         if (!tsr_indexer_add(&b->indexer, out, others, run->count, b->err)) return false;
     }

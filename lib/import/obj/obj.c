@@ -59,7 +59,7 @@ static bool read_model(obj_reader *reader) {
 }
 
 bool tsr_obj_read(const tsr_source *source, tsr_model *model, tsr_error *err) {
-    (void)model;
+    model->is_one_space = true;
     obj_reader reader = {.source = source, .err = err};
     const bool ok = read_model(&reader);
     tsr_obj_free_data(&reader.data);

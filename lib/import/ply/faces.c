@@ -84,6 +84,18 @@ static bool add_face_attributes(const face_reader *faces, const uint32_t corners
     return ok || tsr_fail_memory(reader->err);
 }
 
+/* For the face that was added last. */
+static bool keep_polygon(ply_reader *reader, size_t corner_count) {
+    ply_faces *faces = &reader->faces;
+    const size_t count = 3 * (corner_count - 2);
+    if (!TSR_LIST_RESERVE(&faces->points, faces->points.count + count)) return tsr_fail_memory(reader->err);
+    uint32_t *fan = faces->points.items + faces->points.count;
+    memcpy(fan, faces->indices.items + faces->indices.count - count, count * sizeof *fan);
+    tsr_mark_polygon(fan, corner_count);
+    faces->points.count += count;
+    return true;
+}
+
 static bool add_face(face_reader *faces) {
     ply_reader *reader = faces->reader;
     const size_t count = corners_of(reader)->count;
@@ -105,14 +117,15 @@ static bool add_face(face_reader *faces) {
         if (!add_triangle(reader, vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]) ||
             !add_face_attributes(faces, corners))
             return false;
-    return true;
+    return !faces->cutter.makes_fans || keep_polygon(reader, count);
 }
 
 static bool read_faces(face_reader *faces, const ply_element *element, size_t end) {
     ply_reader *reader = faces->reader;
     const ply_property *list = tsr_ply_find(element, PLY_CORNERS);
     const bool can_copy = reader->encoding != PLY_TEXT && element->list_count == 1 && !faces->has_colors &&
-                          !faces->has_textures && ply_size_of(list->count_type) == 1 &&
+                          !faces->has_textures && !faces->cutter.makes_fans &&
+                          ply_size_of(list->count_type) == 1 &&
                           (list->type == PLY_INT32 || list->type == PLY_UINT32);
     for (; reader->record < end; reader->record++) {
         if (!TSR_LIST_RESERVE(&reader->faces.indices,
@@ -138,7 +151,8 @@ bool tsr_ply_read_faces(ply_reader *reader, const ply_element *element) {
     const face_reader blank = {
         .has_colors = !reader->geometry.colors && tsr_ply_has_all(element, PLY_RED, PLY_BLUE),
         .has_uvs = tsr_ply_find(element, PLY_CORNER_UVS) != NULL,
-        .has_textures = reader->texture_files.count > 1 && tsr_ply_find(element, PLY_TEXTURE)};
+        .has_textures = reader->texture_files.count > 1 && tsr_ply_find(element, PLY_TEXTURE),
+        .cutter.makes_fans = reader->source->options->keeps_polygons};
     if (!check_element(reader, element)) return false;
     if (!TSR_LIST_RESERVE(&reader->faces.indices, 3 * element->count)) return tsr_fail_memory(reader->err);
     if (!tsr_ply_read_in_pieces(reader, element, read_range, &blank)) return false;

@@ -87,7 +87,11 @@ static bool add_textured_parts(ply_reader *reader, const tsr_material *materials
     tsr_geometry *geometries = tsr_arena_alloc(reader->arena, none + 1, sizeof *geometries);
     tsr_part *parts = tsr_arena_alloc(reader->arena, none + 1, sizeof *parts);
     uint32_t *sorted = tsr_arena_alloc(reader->arena, whole->primitive_count, sizeof(uint32_t[3]));
-    if (!geometries || !parts || !sorted) return tsr_fail_memory(reader->err);
+    uint32_t *points = whole->face_points
+                           ? tsr_arena_alloc(reader->arena, whole->primitive_count, sizeof(uint32_t[3]))
+                           : NULL;
+    if (!geometries || !parts || !sorted || (whole->face_points && !points))
+        return tsr_fail_memory(reader->err);
     for (size_t i = 0; i < whole->primitive_count; i++)
         geometries[numbers[i] < none ? numbers[i] : none].primitive_count++;
     size_t part_count = 0;
@@ -96,12 +100,16 @@ static bool add_textured_parts(ply_reader *reader, const tsr_material *materials
         geometries[i] = *whole;
         geometries[i].primitive_count = 0;
         geometries[i].indices = sorted;
+        geometries[i].face_points = points;
         sorted += 3 * count;
+        if (points) points += 3 * count;
         if (count) parts[part_count++] = (tsr_part){&geometries[i], i < none ? &materials[i] : NULL};
     }
     for (size_t i = 0; i < whole->primitive_count; i++) {
         tsr_geometry *to = &geometries[numbers[i] < none ? numbers[i] : none];
-        memcpy(to->indices + 3 * (size_t)to->primitive_count++, whole->indices + 3 * i, sizeof(uint32_t[3]));
+        const size_t at = 3 * (size_t)to->primitive_count++;
+        memcpy(to->indices + at, whole->indices + 3 * i, sizeof(uint32_t[3]));
+        if (points) memcpy(to->face_points + at, whole->face_points + 3 * i, sizeof(uint32_t[3]));
     }
     return tsr_source_add_node(reader->source, "", parts, part_count, reader->err);
 }
@@ -112,7 +120,11 @@ static bool add_mesh(ply_reader *reader, const tsr_material *materials) {
     if (reader->faces.indices.count) {
         geometry->primitive_count = (uint32_t)(reader->faces.indices.count / tsr_corner_count(geometry));
         geometry->indices = TSR_LIST_GIVE(&reader->faces.indices, reader->arena);
-        if (!geometry->indices) return tsr_fail_memory(reader->err);
+        /* Strips tell of no polygons. */
+        const bool has_polygons = reader->faces.points.count == reader->faces.indices.count;
+        if (has_polygons) geometry->face_points = TSR_LIST_GIVE(&reader->faces.points, reader->arena);
+        if (!geometry->indices || (has_polygons && !geometry->face_points))
+            return tsr_fail_memory(reader->err);
     } else if (!tsr_source_make_points(geometry, reader->arena, reader->err)) {
         return false;
     }

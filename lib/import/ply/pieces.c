@@ -32,6 +32,7 @@ static bool merge(ply_reader *reader, const piece *p) {
     return (TSR_LIST_APPEND(&reader->faces.indices, &from->indices) &&
             TSR_LIST_APPEND(&reader->faces.colors, &from->colors) &&
             TSR_LIST_APPEND(&reader->faces.uvs, &from->uvs) &&
+            TSR_LIST_APPEND(&reader->faces.points, &from->points) &&
             TSR_LIST_APPEND(&reader->faces.textures, &from->textures)) ||
            tsr_fail_memory(reader->err);
 }

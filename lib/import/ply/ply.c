@@ -95,6 +95,7 @@ void tsr_ply_free_reader(ply_reader *reader) {
     tsr_free(reader->faces.colors.items);
     tsr_free(reader->faces.uvs.items);
     tsr_free(reader->faces.textures.items);
+    tsr_free(reader->faces.points.items);
 }
 
 /* Most text has a line for each record, which lets threads share it and survives a spare value. For the

@@ -79,6 +79,7 @@ typedef struct ply_faces {
     TSR_LIST(float) colors;      /* 4 for each triangle, or none */
     TSR_LIST(float) uvs;         /* 6 for each triangle, or none */
     TSR_LIST(uint32_t) textures; /* 1 for each triangle, or none */
+    TSR_LIST(uint32_t) points;   /* a geometry's `face_points`, or none */
 } ply_faces;
 
 typedef struct ply_reader {

@@ -7,12 +7,14 @@
 
 /* Each is a JSON list; all but the positions may be NULL. */
 typedef struct tsr_inline_mesh {
-    const cJSON *positions, *normals, *uvs, *second_uvs, *colors, *indices;
+    const cJSON *positions, *normals, *uvs, *second_uvs, *colors, *indices, *faces;
     tsr_topology topology;
+    bool keeps_polygons; /* as a model's option does */
 } tsr_inline_mesh;
 
 /* What the items of those lists must be. */
-extern const tsr_key tsr_point_item, tsr_normal_item, tsr_uv_item, tsr_color_item, tsr_index_item;
+extern const tsr_key tsr_point_item, tsr_normal_item, tsr_uv_item, tsr_color_item, tsr_index_item,
+    tsr_face_item;
 
 /* Fills a zeroed geometry with arrays from `arena`. It makes no normals. */
 bool tsr_read_inline_mesh(const tsr_document *document, const tsr_inline_mesh *mesh, tsr_arena *arena,

@@ -1,10 +1,11 @@
 #include "base/limit.h"
 #include "image/recast.h"
 #include "import/scene/keyframes.h"
+#include "import/scene/layers.h"
 
 typedef struct draft {
     tsr_material material;
-    const cJSON *maps[TSR_MAP_COUNT], *keyframes;
+    const cJSON *maps[TSR_MAP_COUNT], *keyframes, *layers, *layer_weights;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -28,9 +29,14 @@ static const tsr_key KEYS[] = {
     {"color", TSR_KEY_COLOR, AT(material.color), "The base colour.", TSR_NOT_NEGATIVE},
     {"texture", MAP(TSR_MAP_COLOR, "sRGB. It multiplies `color`, and its alpha multiplies `opacity`.")},
     {"uv_scale", TSR_KEY_SCALE, AT(material.uv_scale),
-     "Multiplies the texture coordinates, for every texture but `light_map`."},
+     "Multiplies the texture coordinates, for every texture but `light_map` and layers."},
     {"uv_offset", TSR_KEY_VECTOR, AT(material.uv_offset), "Added to them after that."},
     {"uv_scroll", TSR_KEY_VECTOR, AT(material.uv_scroll), "Added to them each second."},
+    {"layers", TSR_KEY_LIST, AT(layers), "Up to four more base colours: see [Terrain](surfaces.md#terrain).",
+     .section = &tsr_layer_section, .needs = "layer_weights"},
+    {"layer_weights", TSR_KEY_OBJECT_OR_FILE, AT(layer_weights),
+     "Linear. Red, green, blue and alpha weigh the layers. It is never tiled or moved, and `wrap` defaults to `\"clamp\"`.",
+     .section = &tsr_texture_section, .needs = "layers"},
     {"emissive", TSR_KEY_COLOR, AT(material.emissive),
      "Light that the surface gives off. It lights nothing else.", TSR_NOT_NEGATIVE},
     {"emissive_texture",
@@ -276,6 +282,7 @@ bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
         return tsr_fail_at(reader->document, entry, "expected \"matcap\" in it");
     for (tsr_map_slot slot = 0; slot < TSR_MAP_COUNT; slot++)
         if (!read_map(reader, read.maps[slot], slot, &read.material.maps[slot])) return false;
+    if (!tsr_read_layers(reader, read.layers, read.layer_weights, &read.material)) return false;
     tsr_material_derive(&read.material, 0);
     read.material.name = tsr_arena_text(&reader->scene->arena, entry->string);
     tsr_material *material = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *material);

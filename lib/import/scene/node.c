@@ -1,6 +1,7 @@
 #include "base/limit.h"
 #include "import/scene/clip.h"
 #include "import/scene/keyframes.h"
+#include "import/scene/lod.h"
 
 typedef struct draft {
     tsr_node node;
@@ -77,20 +78,22 @@ static bool choose_form(const tsr_document *document, const cJSON *object, draft
            tsr_fail_at(document, quaternion, "expected a rotation, not zero; [0, 0, 0, 1] turns nothing");
 }
 
-static bool find_contents(const tsr_reader *reader, draft *read, const tsr_model **model) {
-    if (read->material) {
-        tsr_name *material = tsr_find_name(reader, &reader->materials, "material", read->material);
-        if (!material) return false;
-        material->uses++;
-        read->node.material = material->item;
-    }
-    if (read->mesh) {
-        const tsr_name *mesh = tsr_find_name(reader, &reader->meshes, "mesh", read->mesh);
-        if (!mesh) return false;
-        const tsr_asset *asset = mesh->item;
-        read->node.mesh = asset->mesh;
-        *model = asset->model;
-    }
+bool tsr_find_material(const tsr_reader *reader, const cJSON *name, const tsr_material **material) {
+    if (!name) return true;
+    tsr_name *found = tsr_find_name(reader, &reader->materials, "material", name);
+    if (!found) return false;
+    found->uses++;
+    *material = found->item;
+    return true;
+}
+
+static bool find_contents(const tsr_reader *reader, draft *read, tsr_asset *asset) {
+    if (!tsr_find_material(reader, read->material, &read->node.material)) return false;
+    if (!read->mesh) return true;
+    const tsr_name *mesh = tsr_find_name(reader, &reader->meshes, "mesh", read->mesh);
+    if (!mesh) return false;
+    *asset = *(const tsr_asset *)mesh->item;
+    read->node.mesh = asset->mesh;
     return true;
 }
 
@@ -118,6 +121,11 @@ static bool stand_upright(tsr_reader *reader, int *parent) {
     return TSR_LIST_PUSH(&graph->nodes, turn) || tsr_fail_memory(reader->err);
 }
 
+bool tsr_add_model(tsr_reader *reader, int parent, const tsr_model *model) {
+    return stand_upright(reader, &parent) &&
+           tsr_graph_graft(&reader->scene->graph, parent, &model->graph, reader->err);
+}
+
 static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int depth) {
     const tsr_document *document = reader->document;
     tsr_graph *graph = &reader->scene->graph;
@@ -128,10 +136,10 @@ static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int d
         return tsr_refuse_at(document, object, TSR_ERR_LIMIT, "the scene has more than %d nodes",
                              TSR_MAX_NODES);
     draft read;
-    const tsr_model *model = NULL;
+    tsr_asset asset = {0};
     if (!tsr_read_object(document, object, &tsr_node_section, &read) ||
         !tsr_read_keyframes(reader, object, &KEYFRAMED, &read, &read.node.tracks) ||
-        !choose_form(document, object, &read) || !find_contents(reader, &read, &model))
+        !choose_form(document, object, &read) || !find_contents(reader, &read, &asset))
         return false;
 
     const int index = (int)graph->nodes.count;
@@ -142,11 +150,11 @@ static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int d
         if (!enter_node(reader, &reader->nodes, read.node.name, index)) return false;
     }
     if (!TSR_LIST_PUSH(&graph->nodes, read.node)) return tsr_fail_memory(reader->err);
-    int holder = index;
-    if (model &&
-        !(stand_upright(reader, &holder) && tsr_graph_graft(graph, holder, &model->graph, reader->err)))
+    if (asset.model && !tsr_add_model(reader, index, asset.model))
         return tsr_fail_within(document, read.mesh);
-    if (!tsr_play_clips(reader, object, &read.clip, model)) return false;
+    if (asset.lod ? !tsr_add_lod_levels(reader, object, &read.clip, asset.lod)
+                  : !tsr_play_clips(reader, object, &read.clip, asset.model))
+        return false;
     const cJSON *child;
     cJSON_ArrayForEach(child, read.children) {
         if (!read_node(reader, child, index, depth + 1)) return false;
@@ -169,8 +177,9 @@ bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, con
         const tsr_name *material = name ? tsr_names_find(&reader->materials, name) : NULL;
         const tsr_map *maps = material ? ((const tsr_material *)material->item)->maps : NULL;
         const bool has_map = maps && (maps[TSR_MAP_NORMAL].texture || maps[TSR_MAP_HEIGHT].texture);
-        if (has_map && tsr_member(tsr_member(meshes, cJSON_GetStringValue(tsr_member(node, "mesh"))), "file"))
-            return true;
+        const cJSON *mesh = tsr_member(meshes, cJSON_GetStringValue(tsr_member(node, "mesh")));
+        if (has_map && (!meshes || tsr_member(mesh, "file") || tsr_member(mesh, "lod"))) return true;
+        if (tsr_maps_normals_of_model(reader, tsr_member(mesh, "lod"), NULL)) return true;
         if (tsr_maps_normals_of_model(reader, tsr_member(node, "children"), meshes)) return true;
     }
     return false;

@@ -6,10 +6,11 @@
 #include "import/model.h"
 #include "import/scene/schema.h"
 
-/* What a name in `meshes` stands for: one of the two. */
+/* What a name in `meshes` stands for: one of the three. */
 typedef struct tsr_asset {
     const tsr_mesh *mesh;
     const tsr_model *model;
+    const struct tsr_lod_asset *lod;
 } tsr_asset;
 
 typedef enum tsr_up_axis {
@@ -86,7 +87,14 @@ bool tsr_read_loose_texture(tsr_reader *reader, const cJSON *value, const tsr_te
 bool tsr_read_decals(tsr_reader *reader, const cJSON *list);
 extern const tsr_section tsr_decal_section;
 
-/* Whether one of the nodes puts a normal or height map on a model, once the materials are read. */
+/* Leaves *material alone for an absent name. */
+bool tsr_find_material(const tsr_reader *reader, const cJSON *name, const tsr_material **material);
+
+/* Adds a copy of the model's graph below a node, turned upright. The message does not say where. */
+bool tsr_add_model(tsr_reader *reader, int parent, const tsr_model *model);
+
+/* Whether one of the nodes puts a normal or height map on a model, once the materials are read. With no
+ * `meshes`, any mesh may be a model. */
 bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, const cJSON *meshes);
 
 /* With neither a name nor `cameras`, it chooses none. */

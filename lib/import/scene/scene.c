@@ -1,4 +1,5 @@
 /* The top level of a scene file. */
+#include "import/scene/lod.h"
 #include "import/scene/reader.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -89,7 +90,8 @@ static bool check_new_names(const tsr_reader *reader, const draft *file) {
 static bool read_meshes(tsr_reader *reader, const draft *file) {
     reader->needs_own_models =
         reader->loan.store && tsr_maps_normals_of_model(reader, file->nodes, file->meshes);
-    return tsr_read_entries(reader, file->meshes, tsr_read_mesh);
+    return tsr_read_entries(reader, file->meshes, tsr_read_mesh) &&
+           tsr_read_entries(reader, file->meshes, tsr_read_lod);
 }
 
 static bool read_parts(tsr_reader *reader) {

@@ -45,7 +45,7 @@ static void a_wrong_value_says_what_was_expected(void **state) {
         {"{'decals': [{'fade_angles': [50, 40]}]}", "first angle (50) to be at most the second (40)"},
         {"{'decals': [{'texture': 'a.png', 'receivers': ['b']}]}", "receivers[0]: no node is named \"b\""},
         {"{'meshes': {'m': {'file': ''}}}", "meshes.m.file: expected a file name"},
-        {"{'meshes': {'m': {}}}", "meshes.m: expected \"file\", \"shape\" or \"positions\" in it"},
+        {"{'meshes': {'m': {}}}", "meshes.m: expected \"file\", \"shape\", \"positions\", \"bezier\","},
     };
     check_mistakes(mistakes, TSR_COUNT_OF(mistakes), TSR_ERR_INVALID);
 }
