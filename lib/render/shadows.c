@@ -30,13 +30,17 @@ static bool draw_map(tsr_renderer *renderer, const tsr_light *light, const tsr_s
     if (!tsr_pass_run(&pass, renderer->workers, err)) return false;
     if (pass.ground_rect.width && fit->fade_end == 0) tsr_shadow_map_clear_rim(map);
     tsr_shadow_map_finish(map, renderer->threads);
-    if (fit->is_soft) tsr_fill_shadow_levels(map, renderer->workers);
+    if (!fit->is_soft) return true;
+    const double spread =
+        tsr_light_spread(light) * map->view.zoom[0] * (map->view.orthographic ? 1 : map->view.scale);
+    map->levels.spread = spread > 1e-9 ? (float)TSR_MIN(spread, 1e12) : 0;
+    tsr_fill_shadow_levels(map, renderer->workers);
     return true;
 }
 
 static bool casts_the_same(const tsr_light *a, const tsr_light *b) {
     bool same = a->type == b->type && a->shadow_size == b->shadow_size && a->outer_angle == b->outer_angle &&
-                (tsr_light_spread(a) > 0) == (tsr_light_spread(b) > 0);
+                tsr_light_spread(a) == tsr_light_spread(b);
     for (int axis = 0; axis < 3; axis++)
         same &=
             a->position.at[axis] == b->position.at[axis] && a->direction.at[axis] == b->direction.at[axis];

@@ -40,9 +40,8 @@ tsr_light tsr_light_defaults(void) {
 }
 
 double tsr_light_spread(const tsr_light *light) {
-    /* The disc whose points are as far from the middle, in the mean. */
-    if (light->type == TSR_LIGHT_RECTANGLE)
-        return sqrt((light->size[0] * light->size[0] + light->size[1] * light->size[1]) / 6);
+    /* The disc that blurs as much as the longer side does. */
+    if (light->type == TSR_LIGHT_RECTANGLE) return TSR_MAX(light->size[0], light->size[1]) / sqrt(3);
     return light->type == TSR_LIGHT_DIRECTIONAL ? tsr_tan_degrees(light->angular_size / 2) : light->radius;
 }
 

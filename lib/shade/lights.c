@@ -44,8 +44,7 @@ static tsr_shadow_look_up look_up_for(const tsr_shadow_map *map, const tsr_view 
 static void add_softness(tsr_shadow_look_up *look_up, const tsr_light *light, const tsr_view *view) {
     const tsr_shadow_map *map = look_up->map;
     const bool is_sun = map->view.orthographic;
-    const double spread = tsr_light_spread(light) * map->view.zoom[0] * (is_sun ? 1 : map->view.scale);
-    look_up->spread = spread > 1e-9 ? (float)TSR_MIN(spread, 1e12) : 0;
+    look_up->spread = tsr_light_spread(light) > 0 ? map->levels.spread : 0;
     store(look_up->source, is_sun ? tsr_v3_scale(tsr_affine_direction(&view->from_world, light->direction),
                                                  1 / map->view.scale)
                                   : tsr_affine_point(&view->from_world, light->position));
@@ -54,9 +53,25 @@ static void add_softness(tsr_shadow_look_up *look_up, const tsr_light *light, co
         map->fade_end > 0 ? 29 - __builtin_clz((unsigned)map->view.width) : map->levels.last;
 }
 
+static void add_oblong(tsr_shadow_look_up *look_up, const tsr_view_light *rectangle) {
+    enum { MOST_PROBES = 12 };
+    double lengths[2];
+    for (int side = 0; side < 2; side++) {
+        const tsr_vec3 half = tsr_v3_from_floats(rectangle->half_sides[side]);
+        lengths[side] = tsr_v3_length(half);
+        for (int row = 0; row < 3; row++)
+            look_up->half_sides[side][row] =
+                (float)(tsr_v3_dot(tsr_v3_from_floats(look_up->to_clip[row]), half) /
+                        (TSR_SUBPIXELS * look_up->spread));
+    }
+    const double aspect = TSR_MAX(lengths[0] / lengths[1], lengths[1] / lengths[0]);
+    look_up->probes = (int)TSR_MIN(1.15 * aspect + 0.4, MOST_PROBES);
+}
+
 /* `lights` has room for the later maps. */
 static tsr_shadow_look_up shadow_in_view(tsr_view_lights *lights, const tsr_light *light,
-                                         const tsr_light_maps *maps, const tsr_view *view) {
+                                         const tsr_view_light *direct, const tsr_light_maps *maps,
+                                         const tsr_view *view) {
     tsr_shadow_look_up first = {0}, *look_up = &first;
     for (int i = 0; i < maps->count; i++) {
         if (i > 0) {
@@ -66,6 +81,7 @@ static tsr_shadow_look_up shadow_in_view(tsr_view_lights *lights, const tsr_ligh
         }
         *look_up = look_up_for(&maps->items[i], view);
         add_softness(look_up, light, view);
+        if (light->type == TSR_LIGHT_RECTANGLE && look_up->spread > 0) add_oblong(look_up, direct);
     }
     first.number = lights->shadow_count++;
     return first;
@@ -147,7 +163,7 @@ bool tsr_view_lights_update(tsr_view_lights *lights, const tsr_pose *pose, const
         }
         tsr_view_light direct = in_view(light, view);
         if (light->shadow_size && maps[i].has_casters)
-            direct.shadow = shadow_in_view(lights, light, &maps[i], view);
+            direct.shadow = shadow_in_view(lights, light, &direct, &maps[i], view);
         lights->has_reaches |= direct.inverse_range_squared > 0 || light->type == TSR_LIGHT_SPOT;
         lights->has_positions |= light->type != TSR_LIGHT_DIRECTIONAL || direct.cookie.texture;
         if (!TSR_LIST_PUSH(&lights->direct, direct)) return false;

@@ -22,6 +22,8 @@ typedef struct tsr_shadow_look_up {
     float spread;    /* a penumbra's radius in texels, for each unit of depth; 0 for a hard shadow */
     float source[3]; /* the light's position, or one unit of the map's depth along its rays */
     int last_level;
+    int probes;             /* round blurs in a row that make a rectangle's; 0 for a round light */
+    float half_sides[2][3]; /* a rectangle's, in clip space, over `spread` */
 } tsr_shadow_look_up;
 
 typedef struct tsr_view_light {

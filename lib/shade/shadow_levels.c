@@ -19,12 +19,15 @@ bool tsr_shadow_levels_init(tsr_shadow_levels *levels, int size) {
     }
     levels->cells = tsr_alloc((size_t)count, sizeof *levels->cells);
     levels->ranges = tsr_alloc((size_t)range_count, sizeof *levels->ranges);
-    if (!levels->cells || !levels->ranges) {
+    levels->rims = tsr_alloc((size_t)count, sizeof *levels->rims);
+    if (!levels->cells || !levels->rims || !levels->ranges) {
         tsr_shadow_levels_free(levels);
         return false;
     }
-    for (int32_t i = 0; i < count; i++)
+    for (int32_t i = 0; i < count; i++) {
         levels->cells[i] = (tsr_shadow_cell){TSR_NO_CASTER, TSR_NO_CASTER, 0, 0};
+        levels->rims[i] = TSR_NO_CASTER;
+    }
     for (int32_t i = 0; i < range_count; i++)
         levels->ranges[i] = (tsr_cell_range){TSR_NO_CASTER, -TSR_NO_CASTER, TSR_NO_CASTER, 0};
     return true;
@@ -32,6 +35,7 @@ bool tsr_shadow_levels_init(tsr_shadow_levels *levels, int size) {
 
 void tsr_shadow_levels_free(tsr_shadow_levels *levels) {
     tsr_free(levels->cells);
+    tsr_free(levels->rims);
     tsr_free(levels->ranges);
     *levels = (tsr_shadow_levels){0};
 }

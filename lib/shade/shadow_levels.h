@@ -35,7 +35,9 @@ typedef struct tsr_shadow_levels {
     _Alignas(TSR_ALIGNMENT) int32_t origins[TSR_SHADOW_LEVELS];
     int32_t strides[TSR_SHADOW_LEVELS], sides[TSR_SHADOW_LEVELS];
     int last;
+    float spread; /* a penumbra's radius in texels, for each unit of depth; set before they are filled */
     tsr_shadow_cell *cells;
+    float *rims;            /* beside the cells: the nearest depth at which a caster ends in each */
     tsr_cell_range *ranges; /* beside the cells, but for level 1, which comes after the others */
 } tsr_shadow_levels;
 

@@ -8,6 +8,9 @@
 #define tsr_fill_shadow_ranges TSR_KERNEL(tsr_fill_shadow_ranges)
 #define tsr_soften_shadow TSR_KERNEL(tsr_soften_shadow)
 
+/* Up to a penumbra of this radius in texels, the hard shadow is blurred enough. */
+#define TSR_HARD_RADIUS 2.0f
+
 /* Fills one row of a level from the level before it, or from the map. */
 void tsr_fill_shadow_cells(tsr_shadow_map *map, int level, int row);
 

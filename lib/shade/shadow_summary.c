@@ -67,6 +67,50 @@ static void summarise_cells(const tsr_shadow_levels *levels, int finer, int x, i
     store_cells(cells, layers, 8);
 }
 
+TSR_INLINE vf rim_between(vf a, vf b, float least_step) {
+    return vf_select(vf_abs(a - b) > least_step, vf_max(a, b), vf_splat(TSR_NO_CASTER));
+}
+
+/* A cell has the steps from each of its texels to the right and downward. */
+static vf rims_of_texels(const tsr_shadow_map *map, int x, int y) {
+    const int last = map->view.width - 1;
+    const float least_step = TSR_HARD_RADIUS / map->levels.spread;
+    const vi left = 2 * (x + vi_lane_numbers());
+    _Alignas(vi) int32_t index[LANES];
+    vi_store(index, vi_min(left, vi_splat(last & ~1)));
+    vf depths[3][4], rim = vf_splat(TSR_NO_CASTER);
+    TSR_UNROLL
+    for (int down = 0; down < 3; down++) {
+        vf *row = depths[down];
+        vf_load_rows(map->depth + (size_t)TSR_MIN(2 * y + down, last) * map->stride, index, sizeof(float),
+                     row);
+        row[0] = vf_at_least(row[0], TSR_NO_CASTER);
+        row[1] = vf_select(left < last, vf_at_least(row[1], TSR_NO_CASTER), row[0]);
+        row[2] = vf_select(left + 1 < last, vf_at_least(row[2], TSR_NO_CASTER), row[1]);
+    }
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const vf depth = depths[i / 2][i % 2];
+        rim = vf_max(rim, vf_max(rim_between(depth, depths[i / 2][i % 2 + 1], least_step),
+                                 rim_between(depth, depths[i / 2 + 1][i % 2], least_step)));
+    }
+    return vf_select(left <= last, rim, vf_splat(TSR_NO_CASTER));
+}
+
+static vf rims_of_cells(const tsr_shadow_levels *levels, int finer, int x, int y) {
+    _Alignas(vi) int32_t index[LANES];
+    vi_store(index, vi_min(2 * (x + vi_lane_numbers()), vi_splat(levels->sides[finer])));
+    vf rim = vf_splat(TSR_NO_CASTER);
+    TSR_UNROLL
+    for (int down = 0; down < 2; down++) {
+        const int first = levels->origins[finer] + (2 * y + down) * levels->strides[finer];
+        vi pair[2];
+        vi_load_pairs(levels->rims + first, index, sizeof *levels->rims, pair);
+        rim = vf_max(rim, vf_max((vf)pair[0], (vf)pair[1]));
+    }
+    return rim;
+}
+
 void tsr_fill_shadow_cells(tsr_shadow_map *map, int level, int row) {
     const tsr_shadow_levels *levels = &map->levels;
     const int first = levels->origins[level] + row * levels->strides[level];
@@ -75,6 +119,8 @@ void tsr_fill_shadow_cells(tsr_shadow_map *map, int level, int row) {
             summarise_texels(map, x, row, levels->cells + first + x);
         else
             summarise_cells(levels, level - 1, x, row, levels->cells + first + x);
+        const vf rims = level == 1 ? rims_of_texels(map, x, row) : rims_of_cells(levels, level - 1, x, row);
+        memcpy(levels->rims + first + x, &rims, sizeof rims);
     }
 }
 

@@ -57,6 +57,44 @@ static void a_penumbra_has_the_calculated_profile_at_any_scale(void **state) {
     }
 }
 
+static void a_tube_blurs_only_along_its_length(void **state) {
+    (void)state;
+    /* A roof's edge runs over the origin, a quarter of the way up, so a penumbra is a third of the tube. The
+     * tube lies across it, along it, or askew. */
+    const eye from = {{{0, 1.5, 1e-3}}, {{0, 0, 0}}, 50};
+    for (int turn = 0; turn <= 90; turn += 30) {
+        const double cosine = tsr_cos_degrees(turn), sine = tsr_sin_degrees(turn), width = cosine;
+        const char *light = text(
+            "'type': 'rectangle', 'position': [0, 8, 0], 'size': [3, 0.05], 'up': [%g, 0, %g]", sine, cosine);
+        const frame picture =
+            render("%s", scene(from, twins(light, "true"), MATTE,
+                               FLOOR ", {'mesh': 'plane', 'translation': [-3, 2, 0], 'scale': 6}"));
+        FOR_EACH_PIXEL (x, y, picture) {
+            const double out = ground_point(from, picture, x, y).x;
+            if (turn < 90)
+                assert_near(shadow_term(picture, x, y), TSR_CLAMP(0.5 + out / width, 0, 1), 0.06);
+            else if (fabs(out) > 0.09)
+                assert_near(shadow_term(picture, x, y), out > 0, 0.02);
+        }
+    }
+}
+
+static void no_light_leaks_under_a_wall_that_a_wide_light_grazes(void **state) {
+    (void)state;
+    /* All of each light is on the wall's other side. */
+    static const char *const LIGHTS[] = {"'type': 'point', 'position': [0.8, 1.2, 0], 'radius': 0.6",
+                                         "'type': 'rectangle', 'position': [0.6, 2, 0], 'size': 1",
+                                         "'direction': [-0.3, -1, 0], 'angular_size': 22"};
+    const eye from = {{{-0.4, 1, 1e-3}}, {{-0.4, 0, 0}}, 29};
+    for (size_t i = 0; i < TSR_COUNT_OF(LIGHTS); i++) {
+        const frame picture =
+            render("%s", scene(from, twins(LIGHTS[i], "{'size': 1024}"), MATTE,
+                               FLOOR ", {'mesh': 'box', 'translation': [0, 10, 0], 'scale': [0.1, 20, 8]}"));
+        FOR_EACH_PIXEL (x, y, picture)
+            assert_near(shadow_term(picture, x, y), 0, 0.01);
+    }
+}
+
 static void a_lit_slope_has_no_acne_under_a_wide_light(void **state) {
     (void)state;
     const eye from = {{{0, 3, 3}}, {{0, 0, 0}}, 40};
@@ -229,6 +267,8 @@ static void a_small_light_shines_as_a_point(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_penumbra_has_the_calculated_profile_at_any_scale),
+        cmocka_unit_test(a_tube_blurs_only_along_its_length),
+        cmocka_unit_test(no_light_leaks_under_a_wall_that_a_wide_light_grazes),
         cmocka_unit_test(a_lit_slope_has_no_acne_under_a_wide_light),
         cmocka_unit_test(a_point_light_has_no_seams),
         cmocka_unit_test(cascades_are_chosen_only_inside_a_large_scene),
