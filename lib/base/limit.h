@@ -47,6 +47,7 @@ enum {
     TSR_MAX_JOINT_SETS = 16,           /* of four joints, for one vertex */
     TSR_MAX_MOTION_BYTES = 2000 << 20, /* of one model's skins, morph targets and clips */
     TSR_MAX_BENT_ITEMS = 1 << 27, /* vertices, triangles and joints of bent meshes, counted for each use */
+    TSR_MAX_GLASS_LAYERS = 4,     /* that show through each other */
     TSR_MAX_THREADS = 1024,
     TSR_MAX_PIPED_BYTES = 256 << 20,  /* of a scene or an image from a pipe */
     TSR_MAX_APNG_MEGAPIXELS = 100000, /* in all the frames of one that is read */

@@ -6,7 +6,7 @@
 #include "raster/tile.h"
 
 /* What becomes of a covered sample. */
-typedef enum tsr_fate { KEEP_NEAREST, KEEP_DEPTH, KEEP_UNMASKED, KEEP_LAYERS } tsr_fate;
+typedef enum tsr_fate { KEEP_NEAREST, KEEP_DEPTH, KEEP_UNMASKED, KEEP_LAYERS, KEEP_UNMASKED_LAYERS } tsr_fate;
 
 /* One draw on its way into one tile. */
 typedef struct tsr_drawing {

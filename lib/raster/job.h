@@ -20,6 +20,7 @@ typedef struct tsr_raster_job {
     int texture_probes; /* the most that an anisotropic look-up takes; 0 or 1 for one */
     bool smooths_masks, smooths_highlights;
     bool omits_glass;
+    int glass_layer; /* unless 0, what shows of it after all: the layer with this many in front of it */
     bool omits_water;
     bool draws_backs; /* of one-sided materials too */
     bool draws_all;   /* turns culling by bounds off, to show that it changes no pixel */

@@ -7,6 +7,7 @@ library_sources += files(
 kernel_sources += files(
   'cluster.c',
   'large_triangle.c',
+  'peel.c',
   'read_back.c',
   'small_triangles.c',
   'sort_layers.c',

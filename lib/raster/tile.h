@@ -36,6 +36,7 @@ typedef enum tsr_raster_mode {
     TSR_RASTER_SOLID,  /* keeps the nearest triangle of each sample */
     TSR_RASTER_SHADOW, /* keeps depth alone, with one sample, of the draws that cast shadows */
     TSR_RASTER_LAYERS, /* keeps all triangles that the solid ones do not hide, in order */
+    TSR_RASTER_GLASS,  /* the same, of glass alone */
 } tsr_raster_mode;
 
 typedef struct tsr_tile_draw {
@@ -118,6 +119,7 @@ struct tsr_tile {
 
 #define tsr_tile_begin TSR_KERNEL(tsr_tile_begin)
 #define tsr_tile_draw_tree TSR_KERNEL(tsr_tile_draw_tree)
+#define tsr_tile_peel_glass TSR_KERNEL(tsr_tile_peel_glass)
 #define tsr_tile_expand TSR_KERNEL(tsr_tile_expand)
 #define tsr_tile_read_back TSR_KERNEL(tsr_tile_read_back)
 #define tsr_tile_store_depths TSR_KERNEL(tsr_tile_store_depths)
@@ -129,6 +131,10 @@ void tsr_tile_begin(tsr_tile *tile, const tsr_raster_job *job, tsr_rect rect);
 /* Draws all of the tree but `omitted`, which may be NULL. Layers come after the solid draws. */
 void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode,
                         const tsr_draw *omitted);
+
+/* Call once the tree is drawn without its glass. Makes the job's `glass_layer` solid, and returns the most
+ * layers of glass that any sample has. */
+int tsr_tile_peel_glass(tsr_tile *tile, const tsr_draw_tree *tree);
 
 /* Writes out the samples of these blocks, where they are not written yet. */
 void tsr_tile_expand(tsr_tile *tile, uint64_t blocks);

@@ -138,8 +138,13 @@ typedef struct draw_filter {
     const tsr_draw *omitted;
 } draw_filter;
 
+static bool keeps_layers(tsr_raster_mode mode) {
+    return mode == TSR_RASTER_LAYERS || mode == TSR_RASTER_GLASS;
+}
+
 static tsr_fate fate_for(tsr_raster_mode mode, const tsr_material *material) {
-    if (mode == TSR_RASTER_LAYERS) return KEEP_LAYERS;
+    if (mode == TSR_RASTER_GLASS && material->alpha_mode != TSR_ALPHA_OPAQUE) return KEEP_UNMASKED_LAYERS;
+    if (keeps_layers(mode)) return KEEP_LAYERS;
     if (material->alpha_mode != TSR_ALPHA_OPAQUE) return KEEP_UNMASKED;
     return mode == TSR_RASTER_SHADOW ? KEEP_DEPTH : KEEP_NEAREST;
 }
@@ -151,16 +156,18 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
     const tsr_material *material = draw->material;
     const bool is_shadow = filter->mode == TSR_RASTER_SHADOW;
     if (draw == filter->omitted || (is_shadow && !tsr_draw_casts_shadow(draw))) return;
-    if (tile->job->omits_glass && tsr_draw_is_glass(draw)) return;
     if (tile->job->omits_water && tsr_material_is_water(material)) return;
+    const bool is_peeled = filter->mode == TSR_RASTER_GLASS;
+    if (is_peeled ? !tsr_draw_is_glass(draw) : tile->job->omits_glass && tsr_draw_is_glass(draw)) return;
+    /* The front of solid glass answers for the whole way through it. */
+    const bool has_back = material->double_sided && !(is_peeled && material->thickness > 0);
     tsr_drawing drawing = {
         .tile = tile,
         .fate = fate_for(filter->mode, material),
         .draw = draw,
         .draw_number = (uint32_t)tile->draws.count,
         .mirrored = tile->job->clip.mirrored != (tsr_affine_determinant(&draw->to_world) < 0),
-        .culls_back =
-            !material->double_sided && !tile->job->draws_backs && draw->geometry->type == TSR_TRIANGLES,
+        .culls_back = !has_back && !tile->job->draws_backs && draw->geometry->type == TSR_TRIANGLES,
     };
     if (!TSR_LIST_PUSH(&tile->draws, (tsr_tile_draw){draw, (uint32_t)tile->triangles.count})) {
         tile->out_of_memory = true;
@@ -184,7 +191,7 @@ static void visit_draw(const tree_walk *draws, uint32_t leaf) {
 void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mode mode,
                         const tsr_draw *omitted) {
     if (!tree->count) return;
-    if (mode == TSR_RASTER_LAYERS) {
+    if (keeps_layers(mode)) {
         memset(tile->farthest_slab, TSR_NONE, sizeof tile->farthest_slab);
         memset(tile->is_jumbled, false, sizeof tile->is_jumbled);
     }
@@ -196,5 +203,5 @@ void tsr_tile_draw_tree(tsr_tile *tile, const tsr_draw_tree *tree, tsr_raster_mo
     tree_walk draws = {.tile = tile, .bvh = &tree->bvh, .visit_leaf = visit_draw, .context = &filter};
     aim_walk(&draws, &to_clip, tree->widest_stroke);
     walk_node(&draws, 0);
-    if (mode == TSR_RASTER_LAYERS && tile->slab_in_front.count) tsr_tile_sort_layers(tile);
+    if (keeps_layers(mode) && tile->slab_in_front.count) tsr_tile_sort_layers(tile);
 }

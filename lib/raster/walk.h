@@ -56,10 +56,11 @@ TSR_INLINE void keep_nearer(const tsr_tile *tile, tsr_samples *samples, vf depth
 
 TSR_INLINE void visit_vector(tsr_tile *tile, const tsr_walk *walk, tsr_samples *samples, vf depth, int x,
                              int y, tsr_fate fate, mask_cache *cache) {
-    if (fate == KEEP_LAYERS || fate == KEEP_UNMASKED) {
+    if (fate != KEEP_NEAREST && fate != KEEP_DEPTH) {
         vi shows = depth >= samples->depth;
         if (!vi_any(shows)) return;
-        if (fate == KEEP_LAYERS) {
+        if (fate == KEEP_UNMASKED_LAYERS) shows &= kept_by_mask(tile, walk, x, y, cache);
+        if (fate != KEEP_UNMASKED) {
             const int index = walk->pass * tile->samples_across + (x & (STAMP_WIDTH - 1));
             insert_layer(tile, stamp_at(x, y), index, shows, (tsr_samples){depth, walk->id});
             return;
@@ -116,7 +117,8 @@ TSR_INLINE void walk_vectors(tsr_tile *tile, tsr_walk walk, tsr_fate fate, int s
         else if ((drawing)->fate == KEEP_LAYERS)                                                             \
             function(__VA_ARGS__, KEEP_LAYERS, 1);                                                           \
         else                                                                                                 \
-            function(__VA_ARGS__, KEEP_UNMASKED, has_four ? 4 : 1);                                          \
+            function(__VA_ARGS__, (drawing)->fate == KEEP_UNMASKED ? KEEP_UNMASKED : KEEP_UNMASKED_LAYERS,   \
+                     has_four ? 4 : 1);                                                                      \
     } while (0)
 
 #endif

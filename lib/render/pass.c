@@ -56,22 +56,31 @@ static int tile_side(const tsr_pass *pass) {
     return TSR_TILE_SIZE - TSR_TILE_SIZE % (pass->output ? pass->output->supersample : 1);
 }
 
-static int count_tiles(const tsr_pass *pass) {
+int tsr_pass_tile_count(const tsr_pass *pass) {
     const int side = tile_side(pass);
     return (pass->raster.view.width + side - 1) / side * ((pass->raster.view.height + side - 1) / side);
 }
 
-static bool run_tile(const tsr_pass *pass, tsr_workers *workers, int tile) {
+tsr_rect tsr_pass_tile(const tsr_pass *pass, int tile) {
     const int width = pass->raster.view.width, height = pass->raster.view.height, side = tile_side(pass);
     const int across = (width + side - 1) / side, x = tile % across * side, y = tile / across * side;
+    return (tsr_rect){x, y, TSR_MIN(width - x, side), TSR_MIN(height - y, side)};
+}
+
+static bool run_tile(const tsr_pass *pass, tsr_workers *workers, int tile) {
     void **workspace = &workers->workspaces[omp_get_thread_num()];
     if (!*workspace) *workspace = workers->kernels->create_workspace();
-    const tsr_rect rect = {x, y, TSR_MIN(width - x, side), TSR_MIN(height - y, side)};
-    return *workspace && workers->kernels->run_tile(*workspace, pass, rect);
+    const tsr_rect rect = tsr_pass_tile(pass, tile);
+    if (!*workspace) return false;
+    if (!pass->glass_layers) return workers->kernels->run_tile(*workspace, pass, rect);
+    tsr_pass own = *pass;
+    own.glass_layers += tile;
+    return (pass->raster.glass_layer && pass->raster.glass_layer >= *own.glass_layers) ||
+           workers->kernels->run_tile(*workspace, &own, rect);
 }
 
 bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err) {
-    const int count = count_tiles(pass);
+    const int count = tsr_pass_tile_count(pass);
     bool ok = true;
     /* Tiles only read the pass and write their own pixels, so any schedule gives the same picture. */
 #pragma omp parallel for schedule(dynamic, 2) num_threads(workers->threads) reduction(&& : ok)
@@ -89,7 +98,7 @@ const tsr_kernels *tsr_workers_kernels(const tsr_workers *workers) {
 }
 
 bool tsr_pass_run_alone(const tsr_pass *pass, tsr_workers *workers) {
-    for (int tile = 0, count = count_tiles(pass); tile < count; tile++)
+    for (int tile = 0, count = tsr_pass_tile_count(pass); tile < count; tile++)
         if (!run_tile(pass, workers, tile)) return false;
     return true;
 }

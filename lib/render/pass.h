@@ -37,6 +37,10 @@ typedef struct tsr_pass {
     const tsr_draw *ground; /* if set, it is drawn only in the tiles that touch `ground_rect` */
     tsr_rect ground_rect;
 
+    /* If set, the most layers of glass in each tile, row by row. A pass with no `raster.glass_layer` fills
+     * it, and any other draws only the tiles which have that layer. */
+    int *glass_layers;
+
     tsr_target target;
 } tsr_pass;
 
@@ -52,6 +56,9 @@ void tsr_workers_free(tsr_workers *workers);
 void tsr_fill_shadow_levels(tsr_shadow_map *map, const tsr_workers *workers);
 
 tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples);
+
+int tsr_pass_tile_count(const tsr_pass *pass);
+tsr_rect tsr_pass_tile(const tsr_pass *pass, int tile);
 
 /* Fails only when memory runs out. */
 bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err);

@@ -47,14 +47,14 @@ static bool update_trees(tsr_renderer *renderer, tsr_error *err) {
 
 static bool update_backdrop(tsr_renderer *renderer, const tsr_pass *pass, tsr_error *err) {
     if (!renderer->solid.has_glass && !renderer->blended.has_glass) return true;
-    if (!tsr_draw_backdrop(&renderer->backdrop, pass, renderer->workers, renderer->threads, err))
-        return false;
     const tsr_output *output = pass->output;
-    renderer->lights.backdrop = renderer->backdrop;
     /* Exposure leaves the background alone, so it should where that shows through glass. */
     for (int c = 0; c < 4; c++)
         renderer->lights.background[c] =
             output->background[c] / (c < 3 ? TSR_MAX(output->exposure, 1e-9f) : 1);
+    if (!tsr_draw_backdrop(&renderer->backdrop, pass, renderer->workers, renderer->threads, err))
+        return false;
+    renderer->lights.backdrop = renderer->backdrop;
     return true;
 }
 

@@ -37,6 +37,7 @@ static bool find_visibility(workspace *work, const tsr_pass *pass, tsr_rect rect
     const bool is_shadow = pass->target.shadow_map || pass->target.depths;
     const tsr_draw *omitted = overlap(rect, pass->ground_rect) ? NULL : pass->ground;
     tsr_tile_draw_tree(tile, pass->solid, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_SOLID, omitted);
+    if (pass->glass_layers) *pass->glass_layers = tsr_tile_peel_glass(tile, pass->solid);
     if (pass->blended)
         tsr_tile_draw_tree(tile, pass->blended, is_shadow ? TSR_RASTER_SHADOW : TSR_RASTER_LAYERS, omitted);
     return !tile->out_of_memory;

@@ -1,4 +1,5 @@
 /* glTF's material extensions, against their specifications' formulas in doubles. */
+#include "base/limit.h"
 #include "base/maths.h"
 #include "support/frames.h"
 
@@ -175,6 +176,63 @@ static void glass_lets_a_transparent_background_through(void **state) {
     assert_pixel(AT(picture, pixels, 50, 32), 225, 225, 225, 255);
 }
 
+/* Panes that each start 40 pixels further right, in the order of the scene or against it. */
+static frame render_panes(const char *output, int count, int step) {
+    const char *nodes = "";
+    for (int i = 0; i < count; i++)
+        nodes = append(nodes, card("glass", 40 * i + 0.5, 0, 300, 8, step * i));
+    return render(
+        "%s, 'meshes': {" SHAPES "}, 'lights': {}, 'nodes': [%s],"
+        "'materials': {'glass': {'transmission': 1, 'specular_strength': 0, 'roughness': 0, 'color': [0.5, 0.8, 0.9]}}",
+        pixel_view(200, 8, output), nodes);
+}
+
+static void glass_shows_the_glass_behind_it(void **state) {
+    (void)state;
+    for (int i = 0; i < 4; i++) {
+        const frame picture =
+            render_panes(text("'background': [1, 1, 1], 'msaa': %d", i / 2 ? 8 : 1), 5, i % 2 ? 5 : -5);
+        for (int panes = 1; panes <= 5; panes++) {
+            const int shown = TSR_MIN(panes, TSR_MAX_GLASS_LAYERS);
+            assert_color(AT(picture, hdr, 40 * panes - 20, 4),
+                         tsr_v3(pow(0.5, shown), pow(0.8, shown), pow(0.9, shown)), 2e-3);
+        }
+    }
+    /* Over white, the tint is the same. */
+    const frame clear = render_panes("'background': 'transparent'", 2, 5);
+    const float *color = AT(clear, hdr, 60, 4);
+    assert_true(color[3] < 0.9);
+    assert_near(color[1] + 1 - color[3], 0.8 * 0.8, 2e-3);
+}
+
+static void a_hole_in_masked_glass_is_no_layer(void **state) {
+    (void)state;
+    write_texture("half.png", 2, 1, (uint8_t[]){255, 255, 255, 255, 255, 255, 255, 0});
+    const char *glass = "'transmission': 1, 'specular_strength': 0, 'roughness': 0, 'color': [0.5, 0.5, 0.5]";
+    for (int z = -5; z <= 5; z += 10) {
+        const frame picture =
+            render("%s, 'meshes': {" SHAPES "}, 'lights': {}, 'nodes': [%s, %s],"
+                   "'materials': {'whole': {%s}, 'cut': {%s, 'texture': 'half.png', 'alpha_mode': 'mask'}}",
+                   pixel_view(16, 4, "'background': [1, 1, 1]"), card("whole", 0, 0, 16, 4, 0),
+                   card("cut", 0, 0, 16, 4, z), glass, glass);
+        assert_near(AT(picture, hdr, 4, 2)[0], 0.25, 2e-3);
+        assert_near(AT(picture, hdr, 12, 2)[0], 0.5, 2e-3);
+    }
+}
+
+static void a_hollow_box_has_two_walls_and_a_solid_one_tints_once(void **state) {
+    (void)state;
+    static const char *const KINDS[] = {"'thickness': 0", "'thickness': 1", "'double_sided': false"};
+    for (int i = 0; i < 3; i++) {
+        const frame picture = render(
+            "%s, 'meshes': {" SHAPES "}, 'lights': {},"
+            "'materials': {'glass': {'transmission': 1, 'specular_strength': 0, 'roughness': 0, 'color': [0.5, 0.5, 0.5], %s}},"
+            "'nodes': [{'mesh': 'box', 'material': 'glass', 'translation': [8, -8, 0], 'scale': 10}]",
+            pixel_view(16, 16, "'background': [1, 1, 1]"), KINDS[i]);
+        assert_near(AT(picture, hdr, 8, 8)[0], i ? 0.5 : 0.25, 2e-3);
+    }
+}
+
 static void rougher_glass_blurs_more_and_loses_no_light(void **state) {
     (void)state;
     double before = 0;
@@ -202,6 +260,9 @@ int main(void) {
         cmocka_unit_test(glass_bends_light_by_snells_law),
         cmocka_unit_test(glass_tints_by_its_colour_and_by_beers_law),
         cmocka_unit_test(glass_lets_a_transparent_background_through),
+        cmocka_unit_test(glass_shows_the_glass_behind_it),
+        cmocka_unit_test(a_hole_in_masked_glass_is_no_layer),
+        cmocka_unit_test(a_hollow_box_has_two_walls_and_a_solid_one_tints_once),
         cmocka_unit_test(rougher_glass_blurs_more_and_loses_no_light),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
