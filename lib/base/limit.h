@@ -48,6 +48,12 @@ enum {
     TSR_MAX_MOTION_BYTES = 2000 << 20, /* of one model's skins, morph targets and clips */
     TSR_MAX_BENT_ITEMS = 1 << 27, /* vertices, triangles and joints of bent meshes, counted for each use */
     TSR_MAX_GLASS_LAYERS = 4,     /* that show through each other */
+    TSR_MAX_SECTIONS = 8,
+    TSR_MAX_DERIVED_ITEMS = 1 << 27, /* vertices and primitives that lines and sections take, for each use */
+    TSR_MAX_CAP_STEPS = 1 << 29,     /* the corners of one cap times the edges that pass beside each */
+    TSR_MAX_CAP_CORNERS = 1 << 22,
+    TSR_MAX_PARTICLES = 1 << 21, /* alive at once in a scene */
+    TSR_MAX_LIFE_STOPS = 64,     /* values over a particle's life */
     TSR_MAX_THREADS = 1024,
     TSR_MAX_PIPED_BYTES = 256 << 20,  /* of a scene or an image from a pipe */
     TSR_MAX_APNG_MEGAPIXELS = 100000, /* in all the frames of one that is read */

@@ -7,7 +7,7 @@
 
 typedef struct backdrop {
     vf color[3], exposure;
-    bool is_opaque;
+    bool is_opaque, has_added_light;
     tsr_tone_map tone_map;
 } backdrop;
 
@@ -16,7 +16,14 @@ TSR_INLINE backdrop backdrop_of(const tsr_output *output) {
     return (backdrop){{vf_splat(color[0]), vf_splat(color[1]), vf_splat(color[2])},
                       vf_splat(output->exposure),
                       color[3] > 0,
+                      output->has_added_light,
                       output->tone_map};
+}
+
+/* Added light exceeds the sample's alpha. The excess lies on the background, so it is mapped by itself. */
+TSR_INLINE vf3 map_with_added_light(tsr_tone_map map, vf3 light, vf alpha) {
+    const vf3 excess = vf3_sub(light, (vf3){alpha, alpha, alpha});
+    return vf3_add(map_tones(map, light, alpha), vf3_scale(map_tones(map, excess, vf_splat(1)), 1 - alpha));
 }
 
 /* With no backdrop, the sample is left as it is. */
@@ -24,7 +31,12 @@ TSR_INLINE vrgba finish_sample(vrgba sample, const backdrop *back) {
     if (!back) return sample;
     const vf through = 1 - sample.channel[3];
     vf3 light = vf3_scale(rgb_of(&sample), back->exposure);
-    if (back->tone_map != TSR_TONE_MAP_NONE) light = map_tones(back->tone_map, light, sample.channel[3]);
+    if (back->tone_map != TSR_TONE_MAP_NONE)
+        light = back->has_added_light ? map_with_added_light(back->tone_map, light, sample.channel[3])
+                                      : map_tones(back->tone_map, light, sample.channel[3]);
+    /* A picture cannot hold more light than alpha, so added light brings its own. */
+    if (!back->is_opaque && back->has_added_light)
+        sample.channel[3] = vf_max(vf_clamp(vf3_greatest(light), 0, 1), sample.channel[3]);
     sample = (vrgba){{light.x, light.y, light.z, sample.channel[3]}};
     if (back->is_opaque) sample.channel[3] = vf_splat(1);
     TSR_UNROLL

@@ -43,7 +43,7 @@ static bool is_rigid(const tsr_renderer *renderer) {
     if (scene->animation.moves_meshes || scene->lod_uses.count) return false;
     return node == TSR_NONE ||
            (scene->graph.nodes.items[node].parent == TSR_NONE && !scene->tracked_materials.count &&
-            renderer->pose.moving.count == renderer->pose.draws.count);
+            renderer->pose.moving.count == tsr_lasting_draw_count(&renderer->pose));
 }
 
 /* A rigid subject is fitted by its vertices, which wastes fewer texels than its box does. */
@@ -53,7 +53,7 @@ static tsr_box extent_along(const tsr_renderer *renderer, const tsr_affine *rota
     if (!is_rigid(renderer)) return extent;
     const tsr_affine from_world = tsr_affine_multiply(rotation, to_subject);
     tsr_box tight = tsr_box_empty();
-    for (size_t i = 0; i < renderer->pose.draws.count; i++) {
+    for (size_t i = 0; i < tsr_lasting_draw_count(&renderer->pose); i++) {
         tsr_draw draw = renderer->pose.draws.items[i];
         draw.to_world = tsr_affine_multiply(&from_world, &draw.to_world);
         tsr_box_add_draw(&tight, &draw);

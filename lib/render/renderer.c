@@ -37,11 +37,13 @@ void tsr_renderer_free(tsr_renderer *renderer) {
 }
 
 static bool update_trees(tsr_renderer *renderer, tsr_error *err) {
-    if (renderer->trees_revision == renderer->pose.revision) return true;
+    /* Neither ever falls. */
+    const uint64_t revision = renderer->pose.revision + renderer->pose.list_revision;
+    if (renderer->trees_revision == revision) return true;
     if (!tsr_draw_tree_update(&renderer->solid, &renderer->pose, false) ||
         !tsr_draw_tree_update(&renderer->blended, &renderer->pose, true))
         return tsr_fail_memory(err);
-    renderer->trees_revision = renderer->pose.revision;
+    renderer->trees_revision = revision;
     return true;
 }
 

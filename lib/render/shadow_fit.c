@@ -101,7 +101,7 @@ static void bound_casters(tsr_shadow_fit *fit, const tsr_pose *pose, const tsr_l
     {
         tsr_box casters = tsr_box_empty(), under_ground = casters;
 #pragma omp for nowait
-        for (size_t i = 0; i < pose->draws.count; i++) {
+        for (size_t i = 0; i < tsr_lasting_draw_count(pose); i++) {
             const tsr_draw *draw = &pose->draws.items[i];
             if (draw == fit->ground) continue;
             const tsr_box box = picture_box(draw, &fit->view, widest);

@@ -39,10 +39,9 @@ static bool fail_too_far(const tsr_scene *scene, const tsr_draw *draw, tsr_error
                     scene->graph.nodes.items[draw->node].mesh->name, TSR_LARGEST_COORDINATE);
 }
 
-static const tsr_material *material_of(const tsr_motion *motion, const tsr_node *node, const tsr_part *part) {
-    const tsr_material *material = node->material ? node->material : part->material;
+const tsr_material *tsr_posed_material(const tsr_pose *pose, const tsr_material *material) {
     if (!material) return tsr_material_fallback();
-    return tsr_material_changes(material) ? &motion->materials[material->posed_index] : material;
+    return tsr_material_changes(material) ? &pose->motion->materials[material->posed_index] : material;
 }
 
 static bool add_draws(tsr_pose *pose, const tsr_scene *scene, int index, const tsr_body *body,
@@ -56,7 +55,8 @@ static bool add_draws(tsr_pose *pose, const tsr_scene *scene, int index, const t
         const tsr_affine *space =
             limb && limb->bend.joints ? &body->skin_to_world : &pose->places.to_world[index];
         tsr_draw draw = {.geometry = limb ? &limb->bent : part->geometry,
-                         .material = material_of(motion, node, part),
+                         .material =
+                             tsr_posed_material(pose, node->material ? node->material : part->material),
                          .node = index,
                          .shadow_bans = pose->places.shadow_bans[index]};
         if (pose->places.levels[index] || (limb && body->can_move)) {
@@ -72,7 +72,7 @@ static bool add_draws(tsr_pose *pose, const tsr_scene *scene, int index, const t
 
 static bool list_draws(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
     tsr_motion *motion = pose->motion;
-    pose->list_revision = pose->revision;
+    pose->list_revision++;
     pose->draws.count = pose->moving.count = 0;
     motion->still_box = tsr_box_empty();
     size_t next_body = 0;

@@ -58,6 +58,7 @@ typedef struct tsr_node {
     bool visible;                       /* false hides its descendants too, and the lights on them all */
     bool casts_shadow, receives_shadow; /* false holds for its descendants too */
     const tsr_track *tracks;
+    const struct tsr_treatment *treatment; /* its lines and sections; NULL for the defaults */
 
     int model_start;       /* the first node of the copy of a model that this one is part of */
     const tsr_skin *skin;  /* NULL for none */

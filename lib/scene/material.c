@@ -59,6 +59,10 @@ static void shift_map(tsr_map *map, int axis, double offset) {
 }
 
 void tsr_material_derive(tsr_material *material, double seconds) {
+    if (material->alpha_mode == TSR_ALPHA_ADD) {
+        material->alpha_mode = TSR_ALPHA_BLEND;
+        material->adds_light = true;
+    }
     if (material->implies_alpha_mode)
         material->alpha_mode = material->opacity < 1 || material->maps[TSR_MAP_OPACITY].texture
                                    ? TSR_ALPHA_BLEND

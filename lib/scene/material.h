@@ -14,7 +14,14 @@ typedef enum tsr_material_type {
 } tsr_material_type;
 typedef enum tsr_shading { TSR_SHADING_PIXEL, TSR_SHADING_FLAT, TSR_SHADING_GOURAUD } tsr_shading;
 typedef enum tsr_highlight { TSR_HIGHLIGHT_PHONG, TSR_HIGHLIGHT_BLINN } tsr_highlight;
-typedef enum tsr_alpha_mode { TSR_ALPHA_OPAQUE, TSR_ALPHA_MASK, TSR_ALPHA_BLEND } tsr_alpha_mode;
+/* tsr_material_derive() turns the last into blending with `adds_light`. */
+typedef enum tsr_alpha_mode {
+    TSR_ALPHA_OPAQUE,
+    TSR_ALPHA_MASK,
+    TSR_ALPHA_BLEND,
+    TSR_ALPHA_ADD
+} tsr_alpha_mode;
+typedef enum tsr_line_style { TSR_LINE_SMOOTH, TSR_LINE_BRESENHAM } tsr_line_style;
 
 enum { TSR_MAX_LAYERS = 4 };
 
@@ -85,6 +92,7 @@ typedef struct tsr_material {
     float opacity; /* counts only when masking or blending */
     tsr_alpha_mode alpha_mode;
     float alpha_cutoff;
+    bool adds_light; /* a blended surface hides nothing behind it */
     bool double_sided;
     bool blended_shadow; /* a blended surface casts a shadow where its alpha reaches the cutoff */
     float metallic, roughness;
@@ -100,6 +108,7 @@ typedef struct tsr_material {
     float subsurface, subsurface_color[3];
     float subsurface_radius;      /* in the mesh's own units; 0 to suit its size */
     float line_width, point_size; /* in pixels of the output */
+    tsr_line_style line_style;
     /* The finish of a pbr material, as in glTF's extensions. */
     float ior, specular_strength, specular_color[3];
     float clearcoat, clearcoat_roughness, clearcoat_normal_scale;

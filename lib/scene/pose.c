@@ -153,6 +153,7 @@ double tsr_draw_reach(const tsr_draw *draw, tsr_vec3 direction, double at_least)
 /* The square of its diagonal, or 0 if it can shadow itself. */
 static double convex_size(const tsr_draw *draw) {
     const tsr_clusters *clusters = draw->geometry->clusters;
+    if (draw->geometry->type != TSR_TRIANGLES) return 0;
     if (!clusters->flat && !(clusters->convex && draw->material->alpha_mode == TSR_ALPHA_OPAQUE)) return 0;
     /* Its thickness is read from shadow maps, so it must be in them. */
     if (!clusters->flat && tsr_material_scatters(draw->material)) return 0;
@@ -181,7 +182,7 @@ const tsr_draw *tsr_largest_convex_draw(const tsr_pose *pose) {
     {
         candidate own = {0, 0};
 #pragma omp for nowait
-        for (size_t i = 0; i < pose->draws.count; i++)
+        for (size_t i = 0; i < tsr_lasting_draw_count(pose); i++)
             own = better_of(own, (candidate){convex_size(&pose->draws.items[i]), i});
 #pragma omp critical(tsr_largest_draw)
         best = better_of(best, own);

@@ -21,16 +21,23 @@ typedef struct tsr_moving_draw {
     const tsr_affine *space; /* that it follows */
 } tsr_moving_draw;
 
+typedef TSR_LIST(tsr_draw) tsr_draw_list;
+typedef TSR_LIST(tsr_moving_draw) tsr_moving_list;
+
 /* Zeroed, a pose is empty. It points into its scene, and serves that scene only. */
 typedef struct tsr_pose {
-    TSR_LIST(tsr_draw) draws;   /* in the order of the scene */
+    tsr_draw_list draws;        /* in the order of the scene */
     TSR_LIST(tsr_light) lights; /* in world space, with unit directions; as many in every frame */
     tsr_box box;                /* around the draws' boxes */
     uint64_t revision;          /* rises when a draw changes, other than in colour; 0 until first posed */
 
     /* While this stays the same, so do the draws, except for colours and for those in `moving`. */
     uint64_t list_revision;
-    TSR_LIST(tsr_moving_draw) moving;
+    tsr_moving_list moving;
+
+    /* The last draws may follow the camera or the time with only `list_revision` rising. They cast no shadow
+     * and need not be in `box`. What is kept for a `revision` must not depend on them. */
+    size_t fleeting_count;
 
     TSR_LIST(tsr_posed_decal) decals; /* those that show, in the order of the scene */
 
@@ -51,7 +58,8 @@ typedef struct tsr_pose {
     bool is_only_measured; /* set by the owner at the start: bent meshes get no normals or tangents */
     tsr_places places;
     bool *is_left_out; /* for each node: it is of a level of detail that is not chosen; NULL if none can be */
-    struct tsr_motion *motion; /* bent meshes and changed materials */
+    struct tsr_motion *motion;   /* bent meshes and changed materials */
+    struct tsr_derived *derived; /* lines, sections and sprites */
 } tsr_pose;
 
 /* Places the draws alone, as framing needs before there is a camera. A frame may be fractional. */
@@ -66,6 +74,13 @@ bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_er
 
 void tsr_pose_free(tsr_pose *pose);
 
+/* One of the scene's materials as its keyframes have it in this pose. */
+const tsr_material *tsr_posed_material(const tsr_pose *pose, const tsr_material *material);
+
+static inline size_t tsr_lasting_draw_count(const tsr_pose *pose) {
+    return pose->draws.count - pose->fleeting_count;
+}
+
 static inline bool tsr_draw_casts_shadow(const tsr_draw *draw) {
     const tsr_material *material = draw->material;
     if (tsr_material_is_water(material)) return false;
@@ -79,8 +94,14 @@ static inline bool tsr_draw_receives_shadow(const tsr_draw *draw) {
     return !(draw->shadow_bans & TSR_RECEIVES_NO_SHADOW);
 }
 
-/* The width of its lines or points in pixels of the output, or 0 for triangles. */
+static inline bool tsr_draw_is_bresenham(const tsr_draw *draw) {
+    return draw->geometry->type == TSR_LINES && draw->material->line_style == TSR_LINE_BRESENHAM;
+}
+
+/* The width of its lines or points in pixels of the output, or 0 for triangles. Bresenham's pixels stray as
+ * far as a wider line would. */
 static inline float tsr_draw_stroke_width(const tsr_draw *draw) {
+    if (tsr_draw_is_bresenham(draw)) return 1.5f;
     const tsr_primitive_type type = draw->geometry->type;
     return type == TSR_LINES    ? draw->material->line_width
            : type == TSR_POINTS ? draw->material->point_size

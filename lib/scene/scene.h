@@ -33,7 +33,8 @@ typedef struct tsr_output {
     float background[4]; /* linear, with alpha 1; all 0 when transparent */
     float exposure;
     tsr_tone_map tone_map;
-    int texture_probes; /* of anisotropic filtering: a power of two */
+    bool has_added_light; /* some material gives light with no alpha */
+    int texture_probes;   /* of anisotropic filtering: a power of two */
     bool smooths_masks, smooths_highlights;
     bool occludes_ambient;
     bool has_studio_shadow;
@@ -131,6 +132,7 @@ struct tsr_scene {
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
     TSR_LIST(tsr_texture *) loose_textures; /* of no material, such as cookies; one may come twice */
     TSR_LIST(tsr_lod_use) lod_uses;
+    struct tsr_additions *additions;        /* in `arena`; NULL for none */
     tsr_tolerance tolerance;
     tsr_image mask; /* the tolerance's, if it has one */
 

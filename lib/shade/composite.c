@@ -21,6 +21,7 @@ TSR_INLINE vrgba premultiplied(const tsr_batch *batch, size_t vector, laying mod
     if (mode != OPAQUE && batch->has_cover) opacity = batch->finishes[vector].opacity;
     if (mode != BLENDED) return (vrgba){{radiance.x, radiance.y, radiance.z, opacity}};
     const vf alpha = vf_clamp(f->alpha, 0, 1);
+    if (batch->material->adds_light) opacity = vf_splat(0);
     return (vrgba){{radiance.x * alpha, radiance.y * alpha, radiance.z * alpha, opacity * alpha}};
 }
 

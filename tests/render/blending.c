@@ -134,8 +134,29 @@ static void alpha_counts_as_the_material_says(void **state) {
     }
 }
 
+static frame add_light_over(const char *output, const char *behind) {
+    return render("%s, 'meshes': {" SHAPES "}, 'materials': {'black': {'type': 'unlit', 'color': [0, 0, 0]},"
+                  "'glow': {'type': 'unlit', 'color': [0.4, 0.2, 0], 'opacity': 0.5, 'alpha_mode': 'add'}},"
+                  "'nodes': [%s%s, %s]",
+                  pixel_view(8, 8, output), behind, card("glow", 0, 0, 8, 8, 1), card("glow", 0, 0, 8, 8, 2));
+}
+
+static void added_light_hides_nothing_and_brings_its_own_alpha(void **state) {
+    (void)state;
+    const uint8_t *on_grey = add_light_over("'background': [0.1, 0.1, 0.1]", "").pixels[9];
+    for (int c = 0; c < 3; c++)
+        assert_near(on_grey[c], code_from_linear(0.5 - 0.2 * c), 0.51);
+    const uint8_t *clear = add_light_over("'background': 'transparent'", "").pixels[9];
+    assert_pixel(clear, 255, 188, 0, 102);
+    const char *output = "'background': [0, 0, 0], 'tonemap': 'aces'";
+    const frame on_card = add_light_over(output, text("%s,", card("black", 0, 0, 8, 8, 0)));
+    assert_true(on_card.pixels[9][0] > 100);
+    assert_int_equal(code_difference(add_light_over(output, ""), on_card), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(added_light_hides_nothing_and_brings_its_own_alpha),
         cmocka_unit_test(layers_blend_by_depth_in_any_order),
         cmocka_unit_test(crossing_panes_are_ordered_sample_by_sample),
         cmocka_unit_test(panes_that_share_a_pixel_but_no_sample_do_not_mix),

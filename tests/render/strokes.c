@@ -169,8 +169,46 @@ static void a_large_bare_cloud_is_lit_as_the_surface_that_it_samples(void **stat
             assert_color(AT(picture, hdr, x, y), tsr_v3(0.8, 0.8, 0.8), 1e-5);
 }
 
+/* The algorithm as it is taught, with an error term. */
+static void plot_bresenham(const int from[2], const int to[2], bool lit[140][150]) {
+    const int major = abs(to[1] - from[1]) > abs(to[0] - from[0]), minor = 1 - major;
+    const int *first = from[major] <= to[major] ? from : to, *last = first == from ? to : from;
+    const int steps = last[major] - first[major], rise = abs(last[minor] - first[minor]);
+    int at[2] = {first[0], first[1]};
+    for (int error = 2 * rise - steps; at[major] <= last[major]; at[major]++, error += 2 * rise) {
+        if (at[0] >= 0 && at[0] < 150 && at[1] >= 0 && at[1] < 140) lit[at[1]][at[0]] = true;
+        if (error <= 0) continue;
+        at[minor] += last[minor] > first[minor] ? 1 : -1;
+        error -= 2 * steps;
+    }
+}
+
+static void bresenham_lines_light_exactly_his_pixels_at_any_sampling(void **state) {
+    (void)state;
+    static bool lit[140][150];
+    const char *positions = "";
+    for (int i = 0; i < 120; i++) {
+        const int reach = i % 8 ? 9 : 400;
+        const int from[2] = {i * 37 % 170 - 10, i * 53 % 160 - 10},
+                  to[2] = {from[0] + i * 71 % (2 * reach) - reach,
+                           from[1] + i * 29 % (2 * reach + 1) - reach};
+        plot_bresenham(from, to, lit);
+        positions = append(positions, text("[%g, %g, 0], [%g, %g, 5]", from[0] + 0.05 + i % 10 * 0.1,
+                                           -from[1] - 0.95, to[0] + 0.5, -to[1] - 0.05));
+    }
+    for (int i = 0; i < 5; i++) {
+        const frame picture = render(
+            "%s, 'materials': {'pen': {'line_style': 'bresenham', 'line_width': 9}},"
+            "'meshes': {'m': {'topology': 'lines', 'positions': [%s]}}, 'nodes': [{'mesh': 'm', 'material': 'pen'}]",
+            pixel_view(150, 140, text("'msaa': %d, 'supersample': %d", 1 << i, 1 + i % 4)), positions);
+        FOR_EACH_PIXEL (x, y, picture)
+            assert_int_equal(AT(picture, pixels, x, y)[1], lit[y][x] ? 255 : 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bresenham_lines_light_exactly_his_pixels_at_any_sampling),
         cmocka_unit_test(a_line_is_a_rectangle_that_reaches_half_its_width_past_its_ends),
         cmocka_unit_test(a_line_is_as_wide_at_any_angle_and_any_supersampling),
         cmocka_unit_test(strips_and_loops_join_their_positions_with_closed_corners),

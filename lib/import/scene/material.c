@@ -1,4 +1,5 @@
-#include "base/limit.h"
+#include "import/scene/material.h"
+
 #include "image/recast.h"
 #include "import/scene/keyframes.h"
 #include "import/scene/layers.h"
@@ -10,7 +11,6 @@ typedef struct draft {
 
 #define AT(member) TSR_FIELD(draft, member)
 #define MAP(slot, help) TSR_KEY_OBJECT_OR_FILE, AT(maps[slot]), help, .section = &tsr_texture_section
-#define STROKE_RANGE .range = {0, TSR_MAX_STROKE_WIDTH, .excludes_min = true, .max_is_limit = true}
 
 enum {
     PBR = TSR_BIT(TSR_MATERIAL_PBR),
@@ -44,16 +44,17 @@ static const tsr_key KEYS[] = {
     {"opacity", TSR_KEY_NUMBER, AT(material.opacity), "The surface's alpha.", TSR_FRACTION},
     {"opacity_texture", MAP(TSR_MAP_OPACITY, "Linear. Red multiplies `opacity`.")},
     {"alpha_mode", TSR_KEY_CHOICE, AT(material.alpha_mode),
-     "Ignores alpha, cuts holes where it is below `alpha_cutoff`, or blends by it.",
-     TSR_CHOICES([TSR_ALPHA_OPAQUE] = "opaque", [TSR_ALPHA_MASK] = "mask", [TSR_ALPHA_BLEND] = "blend"),
+     "Ignores alpha, cuts holes where it is below `alpha_cutoff`, blends by it, or adds light by it.",
+     TSR_ALPHA_MODES,
      .if_absent = "`\"blend\"` if `opacity` is below 1 or has a texture, or else `\"opaque\"`"},
     {"alpha_cutoff", TSR_KEY_NUMBER, AT(material.alpha_cutoff), "For masks, and for `blended_shadow`.",
      TSR_FRACTION},
     {"blended_shadow", TSR_KEY_FLAG, AT(material.blended_shadow),
      "Clear glass casts a shadow, and a blended surface does where its alpha reaches `alpha_cutoff`."},
     {"double_sided", TSR_KEY_FLAG, AT(material.double_sided), "`false` culls back faces."},
-    {"line_width", TSR_KEY_NUMBER, AT(material.line_width), "In pixels of the output.", STROKE_RANGE},
-    {"point_size", TSR_KEY_NUMBER, AT(material.point_size), "In pixels of the output.", STROKE_RANGE},
+    {"line_width", TSR_KEY_NUMBER, AT(material.line_width), "In pixels of the output.", TSR_STROKE_RANGE},
+    {"line_style", TSR_KEY_CHOICE, AT(material.line_style), TSR_LINE_STYLES("line_width")},
+    {"point_size", TSR_KEY_NUMBER, AT(material.point_size), "In pixels of the output.", TSR_STROKE_RANGE},
     {"metallic", TSR_KEY_NUMBER, AT(material.metallic), "1 for bare metal.", TSR_FRACTION, .only_for = PBR},
     {"roughness", TSR_KEY_NUMBER, AT(material.roughness), "0 for a polished surface.", TSR_FRACTION,
      .only_for = PBR},
@@ -283,14 +284,23 @@ bool tsr_read_material(tsr_reader *reader, const cJSON *entry) {
     for (tsr_map_slot slot = 0; slot < TSR_MAP_COUNT; slot++)
         if (!read_map(reader, read.maps[slot], slot, &read.material.maps[slot])) return false;
     if (!tsr_read_layers(reader, read.layers, read.layer_weights, &read.material)) return false;
-    tsr_material_derive(&read.material, 0);
     read.material.name = tsr_arena_text(&reader->scene->arena, entry->string);
-    tsr_material *material = tsr_arena_alloc(&reader->scene->arena, 1, sizeof *material);
     tsr_name *name = tsr_names_enter(&reader->materials, entry->string);
-    if (!read.material.name || !material || !name) return tsr_fail_memory(reader->err);
-    *material = read.material;
-    name->item = material;
-    material->posed_index = reader->scene->tracked_materials.count;
-    return !tsr_material_changes(material) || TSR_LIST_PUSH(&reader->scene->tracked_materials, material) ||
-           tsr_fail_memory(reader->err);
+    if (!read.material.name || !name) return tsr_fail_memory(reader->err);
+    name->item = tsr_keep_material(reader, &read.material);
+    return name->item;
+}
+
+tsr_material *tsr_keep_material(tsr_reader *reader, const tsr_material *read) {
+    tsr_scene *scene = reader->scene;
+    tsr_material *material = tsr_arena_alloc(&scene->arena, 1, sizeof *material);
+    if (!material || (tsr_material_changes(read) && !TSR_LIST_PUSH(&scene->tracked_materials, material))) {
+        tsr_fail_memory(reader->err);
+        return NULL;
+    }
+    *material = *read;
+    if (tsr_material_changes(material)) material->posed_index = scene->tracked_materials.count - 1;
+    tsr_material_derive(material, 0);
+    scene->output.has_added_light |= material->adds_light;
+    return material;
 }
