@@ -1,6 +1,7 @@
 #include "geometry/shapes.h"
 
 #include "base/maths.h"
+#include "geometry/guides.h"
 
 /* A shape is traced twice: first with no arrays, to count, and then to fill them. */
 static void add_vertex(tsr_geometry *geometry, tsr_vec3 position, tsr_vec3 normal, double u, double v) {
@@ -136,6 +137,7 @@ static void trace(tsr_geometry *geometry, const tsr_shape *shape) {
         add_side(geometry, shape, cone_outline, bands);
         add_cap(geometry, shape, -1);
         break;
+    default: break;
     }
 }
 
@@ -154,6 +156,8 @@ bool tsr_shape_reserve(size_t vertex_count, size_t triangle_count, tsr_arena *ar
 }
 
 bool tsr_shape_build(const tsr_shape *shape, tsr_arena *arena, tsr_geometry *geometry, tsr_error *err) {
+    if (shape->type == TSR_SHAPE_GRID) return tsr_grid_build(shape->divisions, arena, geometry, err);
+    if (shape->type == TSR_SHAPE_AXES) return tsr_axes_build(arena, geometry, err);
     tsr_geometry counted = {0};
     trace(&counted, shape);
     if (!tsr_shape_reserve(counted.vertex_count, counted.primitive_count, arena, geometry, err)) return false;

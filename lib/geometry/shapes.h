@@ -12,6 +12,8 @@ typedef enum tsr_shape_type {
     TSR_SHAPE_CYLINDER,
     TSR_SHAPE_CONE,
     TSR_SHAPE_TORUS,
+    TSR_SHAPE_GRID, /* this and the next are lines: see guides.h */
+    TSR_SHAPE_AXES,
 } tsr_shape_type;
 
 /* Sizes are positive. The box and the plane have sides of 1, and use none of them. */
@@ -19,7 +21,8 @@ typedef struct tsr_shape {
     tsr_shape_type type;
     double radius; /* of a torus: to the middle of its tube */
     double height, tube_radius;
-    int segments; /* around the axis: from 3 to TSR_MAX_SEGMENTS */
+    int segments;  /* around the axis: from 3 to TSR_MAX_SEGMENTS */
+    int divisions; /* of a grid */
 } tsr_shape;
 
 /* Makes triangles with unit normals and one UV set, in `arena`. Vertices that meet at a seam have

@@ -261,3 +261,25 @@ tsr_mipmap *tsr_mipmap_build(const tsr_image *image, bool is_color, const tsr_sa
     tsr_free(wide);
     return b.mipmap;
 }
+
+static float channel_of(uint32_t texel, bool is_color, int channel) {
+    if (!is_color) return (float)(texel >> 8 * channel & 255) / 255;
+    const uint32_t low_bits = (1 << TSR_ROOT_SHIFT) - 1;
+    const uint32_t root = channel < 2 ? (texel >> 16 * channel & 0xffff) >> TSR_ROOT_SHIFT
+                                      : (texel & low_bits) | (texel >> 16 & low_bits) << TSR_ROOT_SHIFT;
+    return (float)(root * root) / (TSR_ROOT_ONE * TSR_ROOT_ONE);
+}
+
+void tsr_mipmap_mean(const tsr_mipmap *mipmap, bool is_color, float mean[3]) {
+    const int level = mipmap->level_count - 1, most = 16;
+    const int width = TSR_MAX(mipmap->width >> level, 1), height = TSR_MAX(mipmap->height >> level, 1);
+    const int across = TSR_MIN(width, most), down = TSR_MIN(height, most);
+    mean[0] = mean[1] = mean[2] = 0;
+    for (int i = 0; i < across * down; i++) {
+        const int x = 1 + i % across * width / across, y = 1 + i / across * height / down;
+        const int place = (x / TSR_STRIP_WIDTH * (height + 2) + y) * TSR_STRIP_ROW + x % TSR_STRIP_WIDTH;
+        for (int c = 0; c < 3; c++)
+            mean[c] += channel_of(mipmap->texels[mipmap->offsets[level] + place], is_color, c) /
+                       (float)(across * down);
+    }
+}

@@ -36,4 +36,7 @@ typedef struct tsr_mipmap {
  * parallel region, idle threads help. */
 tsr_mipmap *tsr_mipmap_build(const tsr_image *image, bool is_color, const tsr_sampler *sampler);
 
+/* The mean of the first three channels, linear and from 0 to 1. With no smaller levels it is an estimate. */
+void tsr_mipmap_mean(const tsr_mipmap *mipmap, bool is_color, float mean[3]);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "scene/bodies.h"
+#include "scene/derived.h"
 #include "scene/lod.h"
 
 #include <string.h>
@@ -150,6 +151,7 @@ static bool revise(tsr_pose *pose, const tsr_scene *scene, bool needs_list, tsr_
 }
 
 bool tsr_pose_draws(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_error *err) {
+    tsr_withdraw_derived(pose);
     if (!pose->motion && !start_motion(pose, scene, err)) {
         tsr_pose_free(pose);
         return false;
@@ -174,6 +176,7 @@ void tsr_pose_free(tsr_pose *pose) {
         tsr_free(pose->motion->materials);
     }
     tsr_free(pose->motion);
+    tsr_derived_free(pose->derived);
     tsr_free(pose->draws.items);
     tsr_free(pose->moving.items);
     tsr_free(pose->lights.items);

@@ -3,6 +3,7 @@
 #include "scene/framing.h"
 
 #include "base/maths.h"
+#include "scene/sprites.h"
 #include "scene/survey.h"
 
 enum { MOST_CENTERING_ROUNDS = 8 };
@@ -15,7 +16,8 @@ typedef struct framing {
     tsr_vec3 pivot;  /* what a turntable's camera circles */
     double fill;     /* how much of the picture's tighter side the scene fills */
     double slopes[2];
-    double reach[SIDES];       /* from the pivot, along each side's normal */
+    double reach[SIDES]; /* from the pivot, along each side's normal */
+    const tsr_scene *scene;
     const tsr_scene *grounded; /* the scene, if the shadow on its ground is to fit too */
 } framing;
 
@@ -49,6 +51,7 @@ static void touch_side(framing *fit, int side, const tsr_pose *pose, const tsr_a
     const tsr_vec3 normal = tsr_affine_direction(orbit, side_normal(fit, side));
     const double at_pivot = tsr_v3_dot(normal, fit->pivot);
     double reach = reach_along(pose, only_moving, normal, fit->reach[side] + at_pivot);
+    reach = tsr_sprites_reach(pose, fit->scene, normal, reach);
     if (fit->grounded) {
         /* A vertex's shadow is a linear function of it, so the farthest is found in the same way. */
         const tsr_box *box = &fit->grounded->ground.box;
@@ -76,6 +79,17 @@ static void widen_if_sizeless(framing *fit) {
         fit->reach[side] = TSR_MAX(fit->reach[side], 0) + half_side;
 }
 
+static tsr_box box_with_sprites(const tsr_pose *pose, const tsr_scene *scene) {
+    tsr_box box = pose->box;
+    for (int axis = 0; axis < 3; axis++) {
+        tsr_vec3 direction = {0};
+        direction.at[axis] = 1;
+        box.max.at[axis] = tsr_sprites_reach(pose, scene, direction, box.max.at[axis]);
+        box.min.at[axis] = -tsr_sprites_reach(pose, scene, tsr_v3_scale(direction, -1), -box.min.at[axis]);
+    }
+    return box;
+}
+
 static bool measure(framing *fit, const tsr_scene *scene, tsr_pose *pose, tsr_error *err) {
     const tsr_animation *animation = &scene->animation;
     const int poses = tsr_count_poses(animation);
@@ -85,7 +99,8 @@ static bool measure(framing *fit, const tsr_scene *scene, tsr_pose *pose, tsr_er
         const int frame = tsr_frame_of_pose(animation, i, poses);
         const uint64_t list_before = pose->list_revision;
         if (!tsr_pose_draws(pose, scene, frame, err)) return false;
-        if (i == 0 && pose->draws.count) fit->pivot = tsr_box_center(&pose->box);
+        const tsr_box box = i == 0 ? box_with_sprites(pose, scene) : tsr_box_empty();
+        if (!tsr_box_is_empty(&box)) fit->pivot = tsr_box_center(&box);
         const tsr_affine orbit = tsr_camera_orbit(animation, frame);
         const bool only_moving = !tsr_camera_circles(animation) && pose->list_revision == list_before;
         /* Each side writes only its own reach. */
@@ -169,6 +184,7 @@ bool tsr_frame_camera(const tsr_scene *scene, tsr_camera *camera, int threads, t
     if (fabs(camera->elevation) > 89.9) camera->up = tsr_affine_column(&turn, 1);
     framing fit = {.axes = tsr_look_along(tsr_v3(0, 0, 0), forward, camera->up),
                    .fill = fill,
+                   .scene = scene,
                    .slopes = {slope * aspect, slope}};
     if (scene->ground.is_on && !tsr_box_is_empty(&scene->ground.box) && camera->elevation > 0)
         fit.grounded = scene;

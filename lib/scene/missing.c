@@ -1,5 +1,7 @@
 #include "scene/missing.h"
 
+#include "scene/additions.h"
+
 #include <string.h>
 
 bool tsr_excuse_missing(bool is_allowed, tsr_warnings *warnings, tsr_error *err) {
@@ -20,7 +22,10 @@ static void drop_from(const tsr_material *shared) {
     }
 }
 
-void tsr_drop_missing_textures(tsr_graph *graph) {
+void tsr_drop_missing_textures(tsr_scene *scene) {
+    const tsr_graph *graph = &scene->graph;
+    for (const tsr_material_link *link = tsr_added_materials(scene); link; link = link->next)
+        drop_from(link->material);
     for (size_t n = 0; n < graph->nodes.count; n++) {
         const tsr_node *node = &graph->nodes.items[n];
         drop_from(node->material);

@@ -33,13 +33,30 @@ static unsigned place(tsr_places *places, const tsr_node *node, int index, const
     return changes;
 }
 
+/* Gives the node as its keyframes have it, and returns its matrix. */
+static tsr_affine move(const tsr_scene *scene, int index, double frame, double seconds, tsr_node *node) {
+    *node = scene->graph.nodes.items[index];
+    tsr_tracks_apply(node->tracks, seconds, node);
+    const tsr_affine local = tsr_transform_matrix(&node->transform);
+    return index == scene->animation.turntable.node
+               ? turned_about_y(&local, tsr_turntable_degrees(&scene->animation, frame))
+               : local;
+}
+
 static unsigned place_mover(tsr_places *places, const tsr_scene *scene, int index, double frame) {
-    tsr_node node = scene->graph.nodes.items[index];
-    tsr_tracks_apply(node.tracks, tsr_animation_seconds(&scene->animation, frame), &node);
-    tsr_affine local = tsr_transform_matrix(&node.transform);
-    if (index == scene->animation.turntable.node)
-        local = turned_about_y(&local, tsr_turntable_degrees(&scene->animation, frame));
+    tsr_node node;
+    const tsr_affine local =
+        move(scene, index, frame, tsr_animation_seconds(&scene->animation, frame), &node);
     return place(places, &node, index, &local);
+}
+
+tsr_affine tsr_node_to_world(const tsr_scene *scene, int index, double frame, double seconds) {
+    tsr_affine to_world = tsr_affine_identity();
+    for (tsr_node node; index != TSR_NONE; index = node.parent) {
+        const tsr_affine local = move(scene, index, frame, seconds, &node);
+        to_world = tsr_affine_multiply(&local, &to_world);
+    }
+    return to_world;
 }
 
 static bool sort_movers(tsr_places *places, size_t node_count) {

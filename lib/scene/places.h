@@ -33,4 +33,7 @@ enum { TSR_SOME_MOVED = 1, TSR_SOME_SHOWN_OR_HIDDEN = 2 };
 /* Places the others. */
 unsigned tsr_places_update(tsr_places *places, const tsr_scene *scene, double frame, int threads);
 
+/* One node at another time. A turntable goes by the frame, and keyframes by the seconds. */
+tsr_affine tsr_node_to_world(const tsr_scene *scene, int index, double frame, double seconds);
+
 #endif

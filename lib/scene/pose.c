@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "geometry/clusters.h"
+#include "scene/derived.h"
 
 /* In the camera's space, from the upper left, where the studio has its largest soft box. */
 static const tsr_vec3 KEY_DIRECTION = {{0.55, -0.68, -0.6}};
@@ -115,6 +116,7 @@ bool tsr_pose_frame(tsr_pose *pose, const tsr_scene *scene, double frame, tsr_er
         !tsr_pose_lods(pose, scene, err))
         return false;
     pose->seconds = tsr_animation_seconds(&scene->animation, frame);
+    if (!tsr_derive_draws(pose, scene, frame, err)) return false;
     pose->has_ground = scene->ground.is_on;
     if (!tsr_pose_decals(pose, scene, frame)) return tsr_fail_memory(err);
     place_environment(pose, &scene->environment);

@@ -55,7 +55,8 @@ typedef struct tsr_pose {
     tsr_affine environment_axes; /* in world space */
 
     int threads;           /* that posing may use, set by the owner; 0 counts as 1 */
-    bool is_only_measured; /* set by the owner at the start: bent meshes get no normals or tangents */
+    bool is_only_measured; /* set by the owner at the start: bent meshes get no normals or tangents,
+                              and nothing is derived */
     tsr_places places;
     bool *is_left_out; /* for each node: it is of a level of detail that is not chosen; NULL if none can be */
     struct tsr_motion *motion;   /* bent meshes and changed materials */

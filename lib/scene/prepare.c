@@ -5,6 +5,7 @@
 #include "geometry/tangents.h"
 #include "image/decode.h"
 #include "image/mipmap.h"
+#include "scene/additions.h"
 #include "scene/framing.h"
 #include "scene/lod.h"
 #include "scene/missing.h"
@@ -156,7 +157,7 @@ static bool settle_failures(tsr_scene *scene, job_list *jobs, tsr_error *err) {
         if (!j->texture || !tsr_excuse_missing(scene->allows_missing, &scene->warnings, err)) return false;
         j->texture->is_missing = true;
     }
-    if (scene->allows_missing) tsr_drop_missing_textures(&scene->graph);
+    if (scene->allows_missing) tsr_drop_missing_textures(scene);
     return true;
 }
 
@@ -174,6 +175,8 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
     bool ok = add_jobs(&jobs, &scene->graph);
     for (size_t i = 0; ok && i < scene->loose_textures.count; i++)
         ok = add_texture_job(&jobs, scene->loose_textures.items[i]);
+    for (const tsr_material_link *link = tsr_added_materials(scene); ok && link; link = link->next)
+        ok = add_texture_jobs(&jobs, link->material);
     merge_jobs(&jobs);
     ok = ok && TSR_LIST_RESERVE(&scene->prepared, scene->prepared.count + jobs.count);
     if (ok) {

@@ -132,7 +132,7 @@ struct tsr_scene {
     TSR_LIST(const tsr_material *) tracked_materials; /* by their posed_index */
     TSR_LIST(tsr_texture *) loose_textures; /* of no material, such as cookies; one may come twice */
     TSR_LIST(tsr_lod_use) lod_uses;
-    struct tsr_additions *additions;        /* in `arena`; NULL for none */
+    struct tsr_additions *additions; /* in `arena`; NULL for none */
     tsr_tolerance tolerance;
     tsr_image mask; /* the tolerance's, if it has one */
 

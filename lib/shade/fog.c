@@ -60,7 +60,9 @@ void tsr_shade_fog(tsr_batch *batch, const tsr_view_fog *fog) {
     for (size_t i = 0; i < batch->vector_count; i++) {
         tsr_fragments *f = &batch->fragments[i];
         const vf share = share_from(fog, &batch->tile->job->view, f->position);
-        f->added_light = fogged(fog, f->added_light, share);
+        /* What is behind added light already has the fog's own colour. */
+        f->added_light = batch->material->adds_light ? vf3_scale(f->added_light, share)
+                                                     : fogged(fog, f->added_light, share);
         if (has_opacity) batch->finishes[i].opacity = 1 - (1 - batch->finishes[i].opacity) * share;
     }
 }

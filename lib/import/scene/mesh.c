@@ -32,7 +32,8 @@ static const tsr_key PATCH = {.type = TSR_KEY_LIST, .item = &tsr_point_item};
 static const tsr_key KEYS[] = {
     {"shape", TSR_KEY_CHOICE, AT(shape.type), "A built-in shape.",
      TSR_CHOICES([TSR_SHAPE_BOX] = "box", [TSR_SHAPE_PLANE] = "plane", [TSR_SHAPE_SPHERE] = "sphere",
-                 [TSR_SHAPE_CYLINDER] = "cylinder", [TSR_SHAPE_CONE] = "cone", [TSR_SHAPE_TORUS] = "torus"),
+                 [TSR_SHAPE_CYLINDER] = "cylinder", [TSR_SHAPE_CONE] = "cone", [TSR_SHAPE_TORUS] = "torus",
+                 [TSR_SHAPE_GRID] = "grid", [TSR_SHAPE_AXES] = "axes"),
      .if_absent = "none", .excludes = {"file", "positions"}},
     {"radius", TSR_KEY_NUMBER, AT(shape.radius), "Of a torus: to the middle of its tube.", TSR_POSITIVE,
      .only_for = ROUND},
@@ -43,6 +44,8 @@ static const tsr_key KEYS[] = {
      "Around a round shape: 3 or more. Or along each side of a patch, and between two knots.",
      TSR_UP_TO_LIMIT(1, TSR_MAX_SEGMENTS),
      .if_absent = "64 for a shape; for patches 32, or fewer if they are many"},
+    {"divisions", TSR_KEY_INTEGER, AT(shape.divisions), "The cells along a side.",
+     TSR_UP_TO_LIMIT(1, TSR_MAX_SEGMENTS), .only_for = TSR_BIT(TSR_SHAPE_GRID)},
     {"file", TSR_KEY_TEXT, AT(file), "A whole model, with its own nodes, materials, lights and cameras.",
      .excludes = {"positions"}},
     {"scene", TSR_KEY_NAME_OR_INDEX, AT(scene), "One of a glTF file's scenes.",
@@ -91,7 +94,8 @@ static const tsr_key KEYS[] = {
 };
 
 static void set_defaults(void *target) {
-    *(draft *)target = (draft){.shape = {.radius = 0.5, .height = 1}, .refinement.crease = 40};
+    *(draft *)target =
+        (draft){.shape = {.radius = 0.5, .height = 1, .divisions = 10}, .refinement.crease = 40};
 }
 
 const tsr_section tsr_mesh_section = {TSR_SECTION("mesh", KEYS, draft), set_defaults};

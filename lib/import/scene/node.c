@@ -1,4 +1,5 @@
 #include "base/limit.h"
+#include "import/scene/additions.h"
 #include "import/scene/clip.h"
 #include "import/scene/keyframes.h"
 #include "import/scene/lod.h"
@@ -8,6 +9,8 @@ typedef struct draft {
     double matrix[16];
     const cJSON *name, *mesh, *material, *children, *keyframes;
     tsr_clip_draft clip;
+    const cJSON *pens[TSR_PEN_KINDS], *billboard, *particles;
+    bool is_cut;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -34,6 +37,13 @@ static const tsr_key KEYS[] = {
      "`false` lets light pass through the node and its descendants."},
     {"receive_shadow", TSR_KEY_FLAG, AT(node.receives_shadow),
      "`false` keeps shadows off the node and its descendants."},
+    TSR_PEN_KEYS(draft, "the node and its descendants", "its parent's"),
+    {"cut", TSR_KEY_FLAG, AT(is_cut), "`false` keeps `sections` from cutting the node and its descendants.",
+     .if_absent = "its parent's, or else `true`"},
+    {"billboard", TSR_KEY_OBJECT_OR_FLAG, AT(billboard),
+     "A rectangle at the node's origin that faces the camera.", .section = &tsr_billboard_section},
+    {"particles", TSR_KEY_OBJECT_OR_FLAG, AT(particles), "Makes the node an emitter.",
+     .section = &tsr_emitter_section},
     TSR_KEYFRAMES_KEY(AT(keyframes)),
     {"clip", TSR_KEY_NAME_OR_INDEX, AT(clip.clip), "Which of its model's animations plays, or `\"all\"`.",
      .if_absent = "`animation.clip`, or else the first if one of the next four keys is there"},
@@ -126,6 +136,19 @@ bool tsr_add_model(tsr_reader *reader, int parent, const tsr_model *model) {
            tsr_graph_graft(&reader->scene->graph, parent, &model->graph, reader->err);
 }
 
+/* The nodes after `index` are its model's. */
+static bool read_additions(tsr_reader *reader, const cJSON *object, const draft *read, int index) {
+    const tsr_graph *graph = &reader->scene->graph;
+    const int parent = read->node.parent;
+    const tsr_treatment *treatment =
+        parent == TSR_NONE ? reader->treatment : graph->nodes.items[parent].treatment;
+    if (!tsr_read_treatment(reader, read->pens, tsr_member(object, "cut"), &treatment)) return false;
+    for (size_t i = (size_t)index; treatment && i < graph->nodes.count; i++)
+        graph->nodes.items[i].treatment = treatment;
+    return tsr_read_billboard(reader, read->billboard, index) &&
+           tsr_read_emitter(reader, read->particles, index);
+}
+
 static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int depth) {
     const tsr_document *document = reader->document;
     tsr_graph *graph = &reader->scene->graph;
@@ -155,6 +178,7 @@ static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int d
     if (asset.lod ? !tsr_add_lod_levels(reader, object, &read.clip, asset.lod)
                   : !tsr_play_clips(reader, object, &read.clip, asset.model))
         return false;
+    if (!read_additions(reader, object, &read, index)) return false;
     const cJSON *child;
     cJSON_ArrayForEach(child, read.children) {
         if (!read_node(reader, child, index, depth + 1)) return false;

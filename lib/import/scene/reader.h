@@ -40,7 +40,8 @@ typedef struct tsr_reader {
     tsr_arena scratch;   /* lasts while the scene is read */
     tsr_up_axis up_axis; /* of the models */
     tsr_loan loan;
-    bool needs_own_models; /* because it may add tangents to them */
+    bool needs_own_models;                 /* because it may add tangents to them */
+    const struct tsr_treatment *treatment; /* that the top nodes inherit */
 
     tsr_names materials;               /* tsr_material * */
     tsr_names meshes;                  /* tsr_asset * */

@@ -1,6 +1,6 @@
 /* The top level of a scene file. */
+#include "import/scene/additions.h"
 #include "import/scene/lod.h"
-#include "import/scene/reader.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -11,6 +11,7 @@ typedef struct draft {
     const cJSON *decals;
     const cJSON *sky, *fog;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
+    const cJSON *pens[TSR_PEN_KINDS], *sections;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -47,6 +48,9 @@ static const tsr_key KEYS[] = {
     {"nodes", TSR_KEY_LIST, AT(nodes), "What is drawn, and where.", .section = &tsr_node_section},
     {"decals", TSR_KEY_LIST, AT(decals), "Images projected onto surfaces. Each lies over those before it.",
      .section = &tsr_decal_section},
+    TSR_PEN_KEYS(draft, "all nodes that do not say otherwise", "`false`"),
+    {"sections", TSR_KEY_OBJECTS_BY_NAME, AT(sections), "Planes that cut the scene open.",
+     .section = &tsr_section_plane_section},
     {"animation", TSR_KEY_OBJECT, AT(animation), "The frames of a sequence.",
      .section = &tsr_animation_section},
     {"tolerance", TSR_KEY_OBJECT, AT(tolerance), "How far `tessera check` lets a frame be from its golden.",
@@ -74,6 +78,9 @@ static bool check_new_names(const tsr_reader *reader, const draft *file) {
     const cJSON *entry;
     cJSON_ArrayForEach(entry, file->lights) {
         if (!tsr_check_new_name(reader, file->lights, entry)) return false;
+    }
+    cJSON_ArrayForEach(entry, file->sections) {
+        if (!tsr_check_new_name(reader, file->sections, entry)) return false;
     }
     cJSON_ArrayForEach(entry, file->cameras) {
         const bool is_used =
@@ -105,7 +112,9 @@ static bool read_parts(tsr_reader *reader) {
            tsr_read_environment(reader, file.environment, file.lights) &&
            tsr_begin_animation(reader, file.animation) && tsr_read_sky(reader, file.sky) &&
            tsr_read_fog(reader, file.fog) && tsr_read_entries(reader, file.materials, tsr_read_material) &&
-           read_meshes(reader, &file) && tsr_read_nodes(reader, file.nodes) &&
+           read_meshes(reader, &file) && tsr_read_treatment(reader, file.pens, NULL, &reader->treatment) &&
+           tsr_read_nodes(reader, file.nodes) &&
+           tsr_read_entries(reader, file.sections, tsr_read_section_plane) &&
            tsr_read_entries(reader, file.lights, tsr_read_light) && tsr_read_decals(reader, file.decals) &&
            tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
            tsr_choose_camera(reader, file.camera, file.view ? NULL : file.cameras) &&
