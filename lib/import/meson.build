@@ -2,6 +2,7 @@ library_dependencies += [dependency('libcjson'), dependency('threads')]
 library_sources += files(
   'asset_path.c',
   'choice.c',
+  'cube_lut.c',
   'encoding.c',
   'environment_file.c',
   'gltf/accessor.c',
@@ -54,4 +55,5 @@ library_sources += files(
 )
 subdir('gltf/decoders')
 subdir('assimp')
+subdir('font')
 subdir('scene')

@@ -71,6 +71,14 @@ TSR_INLINE vrgba resolve_stamp(const tsr_tile_colors *colors, int stamp, int sam
     return means[0];
 }
 
+/* Of the square of supersampled points from each of these corners, in a tile's rows. */
+TSR_INLINE vf mean_of_points(const float *points, vi corners, int factor) {
+    vf sum = {0};
+    for (int i = 0; i < factor * factor; i++)
+        sum += vf_gather(points + i / factor * TSR_TILE_SIZE + i % factor, corners);
+    return sum / (float)(factor * factor);
+}
+
 /* A pixel between the two steps of encoding, which have loops of their own so that square roots overlap. */
 typedef struct straight_color {
     vf linear[3], root[3];

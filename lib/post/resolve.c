@@ -47,13 +47,9 @@ static void resolve_supersampled(const tsr_tile_colors *colors, tsr_rect rect, c
         for (int x = 0; x < rect.width / factor; x += LANES) {
             const vi corners = vi_min(vi_lane_numbers() + x, vi_splat(rect.width / factor - 1)) * factor +
                                y * factor * TSR_TILE_SIZE;
-            vrgba mean = {0};
-            for (int c = 0; c < 4; c++) {
-                for (int i = 0; i < factor * factor; i++)
-                    mean.channel[c] +=
-                        vf_gather(planes[c] + i / factor * TSR_TILE_SIZE + i % factor, corners);
-                mean.channel[c] /= (float)(factor * factor);
-            }
+            vrgba mean;
+            for (int c = 0; c < 4; c++)
+                mean.channel[c] = mean_of_points(planes[c], corners, factor);
             vi_store((int32_t *)rows + y * TSR_TILE_SIZE + x, encode(straighten(mean, back->is_opaque)));
         }
     }

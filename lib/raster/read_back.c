@@ -1,24 +1,5 @@
 /* From a tile's samples to whole-frame depth and id buffers. */
-#include "raster/tile.h"
-
-static void keep_nearest(tsr_samples *nearest, tsr_stamp_samples stamp, int count) {
-    vi depths[TSR_MAX_SAMPLES] = {0}, ids[TSR_MAX_SAMPLES] = {0};
-    load_by_sample(stamp, count, true, depths);
-    load_by_sample(stamp, count, false, ids);
-    for (int s = 0; s < count; s++)
-        *nearest =
-            select_samples((vf)depths[s] > nearest->depth, (tsr_samples){(vf)depths[s], ids[s]}, *nearest);
-}
-
-static tsr_samples nearest_of_stamp(const tsr_tile *tile, int stamp) {
-    tsr_samples nearest = {vf_splat(-INFINITY), vi_splat(NO_TRIANGLE)};
-    int32_t slab = tile->slab_in_front.count ? tile->farthest_slab[stamp] : TSR_NONE;
-    while (slab != TSR_NONE && tile->slab_in_front.items[slab] != TSR_NONE)
-        slab = tile->slab_in_front.items[slab];
-    if (slab != TSR_NONE) keep_nearest(&nearest, layer_samples(tile, slab), tile->sample_count);
-    keep_nearest(&nearest, solid_samples(tile, stamp, tile->samples_across), tile->sample_count);
-    return nearest;
-}
+#include "raster/nearest.h"
 
 /* Lines and points were drawn nearer than they are. */
 static float distance_of(const tsr_raster_job *job, const tsr_draw *draw, float depth) {
@@ -33,7 +14,7 @@ static float distance_of(const tsr_raster_job *job, const tsr_draw *draw, float 
 void tsr_tile_read_back(tsr_tile *tile, float *distances, const tsr_draw **draws) {
     tsr_tile_expand(tile, blocks_in_use(tile));
     FOR_EACH_STAMP (x, y, tile->rect) {
-        const tsr_samples nearest = nearest_of_stamp(tile, stamp_at(x, y));
+        const tsr_samples nearest = nearest_of_stamp(tile, stamp_at(x, y), vi_splat(-1));
         for (int lane = 0; lane < LANES; lane++) {
             const ptrdiff_t pixel = frame_pixel(tile->rect, tile->job->view.width, stamp_at(x, y), lane);
             if (pixel < 0) continue;

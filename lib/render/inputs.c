@@ -166,8 +166,10 @@ void tsr_inputs_free(tsr_inputs *inputs) {
 }
 
 static tsr_scene *load_scene(const tsr_input *input, const tsr_load_options *options, tsr_error *err) {
-    return input->text ? tsr_scene_parse(input->text, input->text_size, "standard input", "", options, err)
-                       : tsr_scene_load(input->path, options, err);
+    tsr_load_options named = *options;
+    named.name = input->name;
+    return input->text ? tsr_scene_parse(input->text, input->text_size, "standard input", "", &named, err)
+                       : tsr_scene_load(input->path, &named, err);
 }
 
 static tsr_scene *load_view(const tsr_input *input, tsr_load_options options, tsr_error *err) {

@@ -5,6 +5,7 @@
 #include "render/pass.h"
 
 typedef struct tsr_kernels {
+    const struct tsr_effect_kernels *effects;
     /* One thread's working memory; NULL when memory runs out. */
     void *(*create_workspace)(void);
     void (*free_workspace)(void *workspace);

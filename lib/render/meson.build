@@ -1,6 +1,7 @@
 library_sources += files(
   'backdrop.c',
   'blank.c',
+  'darkroom.c',
   'data.c',
   'dependencies.c',
   'destination.c',
@@ -10,6 +11,7 @@ library_sources += files(
   'inputs.c',
   'isa.c',
   'job.c',
+  'later_pose.c',
   'layout.c',
   'occlusion.c',
   'owners.c',

@@ -1,6 +1,8 @@
 #include "render/recipe.h"
 
 #include "render/sources.h"
+#include "scene/overlays.h"
+#include "scene/scene.h"
 
 #include <sys/stat.h>
 #include <tessera/revision.h>
@@ -67,6 +69,8 @@ tsr_stamp tsr_job_recipe(tsr_recipes *recipes, const tsr_job *job) {
     const tsr_input *input = job->input;
     tsr_stamp stamp = {tsr_checksum(recipes->settings, input->text, input->text_size)};
     if (input->view) stamp.checksum = add_edits(stamp.checksum, &input->view_edit, 1);
+    const tsr_overlays *overlays = job->scene->overlays;
+    if (overlays && overlays->name) stamp.checksum = tsr_checksum_text(stamp.checksum, overlays->name);
     tsr_path_list files = {0};
     stamp.is_wanted = tsr_job_list_files(job, &files);
     for (size_t i = 0; stamp.is_wanted && i < files.count; i++)

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/backdrop.h"
+#include "render/darkroom.h"
 #include "render/floor_shade.h"
 #include "render/occlusion.h"
 #include "render/reflections.h"
@@ -25,6 +26,7 @@ void tsr_renderer_free(tsr_renderer *renderer) {
     if (!renderer) return;
     tsr_shadows_free(&renderer->shadows);
     tsr_free(renderer->backdrop);
+    tsr_darkroom_free(renderer->darkroom);
     tsr_floor_picture_free(renderer->ground);
     tsr_reflections_free(renderer->reflections);
     tsr_occlusion_free(renderer->occlusion);
@@ -104,6 +106,5 @@ bool tsr_render_frame(tsr_renderer *renderer, int frame, tsr_image *image, tsr_e
     if (!tsr_renderer_begin_frame(renderer, frame, &pass, err) ||
         !tsr_image_reserve(image, pass.output->width, pass.output->height, err))
         return false;
-    pass.target.pixels = image->pixels;
-    return tsr_pass_run(&pass, renderer->workers, err);
+    return tsr_print_frame(renderer, frame, pass, (tsr_print){.pixels = image->pixels}, err);
 }

@@ -1,5 +1,7 @@
 /* Kernel. Takes one tile through the stages of a pass. */
+#include "post/film_tile.h"
 #include "post/hdr_tile.h"
+#include "post/kernel_names.h"
 #include "post/resolve.h"
 #include "render/kernels.h"
 #include "shade/shader.h"
@@ -9,6 +11,7 @@ typedef struct workspace {
     tsr_tile tile;
     tsr_shader shader;
     tsr_tile_colors colors;
+    tsr_film_tile film;
 } workspace;
 
 static void *create_workspace(void) {
@@ -49,10 +52,12 @@ static bool draw(workspace *work, const tsr_pass *pass, tsr_rect rect) {
     if (target->shadow_map) tsr_store_shadow_tile(&work->tile, target->shadow_map);
     if (target->depths) tsr_tile_store_depths(&work->tile, target->depths, target->depth_stride);
     if (target->distances || target->draws) tsr_tile_read_back(&work->tile, target->distances, target->draws);
-    if (!target->hdr && !target->pixels) return true;
-    if (!tsr_shade_solids(&work->shader, &work->tile, &work->colors) ||
-        !tsr_shade_layers(&work->shader, &work->tile, &work->colors))
-        return false;
+    if (!target->hdr && !target->pixels && !target->film) return true;
+    const bool needs_depth = target->film && target->film->depth.memory;
+    if (!tsr_shade_solids(&work->shader, &work->tile, &work->colors)) return false;
+    if (needs_depth) tsr_note_solids(&work->film, &work->tile, &work->colors);
+    if (!tsr_shade_layers(&work->shader, &work->tile, &work->colors)) return false;
+    if (needs_depth) tsr_note_layers(&work->film, &work->tile, &work->colors);
     if (pass->lights && pass->lights->ground.shade.picture)
         tsr_shade_ground(&work->shader, &work->tile, &work->colors);
     if (pass->lights) tsr_shade_sky(&work->tile, pass->lights, &work->colors);
@@ -70,9 +75,13 @@ static bool run_tile(void *memory, const tsr_pass *pass, tsr_rect rect) {
     if (target->hdr)
         tsr_store_hdr_tile(&work->colors, rect, pass->raster.samples, target->hdr,
                            target->hdr_stride ? target->hdr_stride : width);
+    if (target->film)
+        tsr_store_film_tile(&work->film, &work->tile, &work->colors, pass->lights, pass->output,
+                            target->film);
     if (target->pixels) tsr_resolve_tile(&work->colors, rect, pass->output, target->pixels);
     return true;
 }
 
-const tsr_kernels TSR_KERNEL(tsr_kernels) = {create_workspace, free_workspace, run_tile,
-                                             tsr_fill_shadow_cells, tsr_fill_shadow_ranges};
+const tsr_kernels TSR_KERNEL(tsr_kernels) = {
+    &TSR_KERNEL(tsr_effect_kernels), create_workspace,      free_workspace, run_tile,
+    tsr_fill_shadow_cells,           tsr_fill_shadow_ranges};

@@ -106,6 +106,14 @@ def decals(count: int) -> Command:
         for _ in range(count)]})
 
 
+def graded() -> Json:
+    inputs = np.indices((33, 33, 33)).reshape(3, -1)[::-1].T / 32
+    np.savetxt('look.cube', inputs**0.8, '%.6f', header='LUT_3D_SIZE 33',
+               comments='')
+    return {**yard(), 'grade': {'vignette': 0.4, 'saturation': 1.2,
+                                'contrast': 1.1, 'lut': 'look.cube'}}
+
+
 def surrounded(width: int = 256, **environment: Any) -> Json:
     name = f'{width}.hdr'
     texels = np.array(tiles(width).convert('RGBA'))[:width // 2]
@@ -329,6 +337,10 @@ ROWS = [
               '--set', 'output.anisotropic_filtering=16'),
     *(pixel_row(f'tonemap {name}', yard, '--set', f'output.tonemap={name}')
       for name in ('neutral', 'aces')),
+    *(pixel_row(key.replace('_', ' '), yard, '--set', f'{key}=true')
+      for key in ('depth_of_field', 'motion_blur', 'bloom')),
+    pixel_row('grade', graded),
+    pixel_row('overlay', yard, '--set', 'overlays=[{"text": "{frame}"}]'),
     pixel_row('light environment', surrounded),
     *(pixel_row(f'light {kind}', partial(lit_by, kind))
       for kind in ('ambient', 'directional', 'point', 'spot')),

@@ -57,3 +57,12 @@ const char *tsr_find_file(tsr_reader *reader, const cJSON *name) {
     if (!path) tsr_fail_memory(reader->err);
     return path;
 }
+
+const char *tsr_use_file(tsr_reader *reader, const cJSON *name) {
+    const char *path = tsr_find_file(reader, name);
+    if (!path) return NULL;
+    path = tsr_arena_text(&reader->scene->arena, path);
+    if (path && TSR_LIST_PUSH(&reader->scene->files, path)) return path;
+    tsr_fail_memory(reader->err);
+    return NULL;
+}

@@ -42,6 +42,7 @@ typedef struct tsr_reader {
     tsr_loan loan;
     bool needs_own_models;                 /* because it may add tangents to them */
     const struct tsr_treatment *treatment; /* that the top nodes inherit */
+    const char *name;                      /* as in tsr_load_options */
 
     tsr_names materials;               /* tsr_material * */
     tsr_names meshes;                  /* tsr_asset * */
@@ -126,5 +127,8 @@ bool tsr_check_new_name(const tsr_reader *reader, const cJSON *entries, const cJ
 
 /* The path of the file that `name` stands for, in the scratch arena, or else NULL and an error. */
 const char *tsr_find_file(tsr_reader *reader, const cJSON *name);
+
+/* The same in the scene's arena, and added to its `files`. */
+const char *tsr_use_file(tsr_reader *reader, const cJSON *name);
 
 #endif

@@ -1,5 +1,6 @@
 /* The top level of a scene file. */
 #include "import/scene/additions.h"
+#include "import/scene/effects.h"
 #include "import/scene/lod.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -12,6 +13,7 @@ typedef struct draft {
     const cJSON *sky, *fog;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
     const cJSON *pens[TSR_PEN_KINDS], *sections;
+    tsr_effect_values effects;
 } draft;
 
 #define AT(member) TSR_FIELD(draft, member)
@@ -53,6 +55,16 @@ static const tsr_key KEYS[] = {
      .section = &tsr_section_plane_section},
     {"animation", TSR_KEY_OBJECT, AT(animation), "The frames of a sequence.",
      .section = &tsr_animation_section},
+    {"depth_of_field", TSR_KEY_OBJECT_OR_FLAG, AT(effects.depth_of_field), "Blurs what is out of focus.",
+     .section = &tsr_depth_of_field_section, .if_absent = "`false`"},
+    {"motion_blur", TSR_KEY_OBJECT_OR_FLAG, AT(effects.motion_blur), "Blurs what moves.",
+     .section = &tsr_motion_blur_section, .if_absent = "`false`"},
+    {"bloom", TSR_KEY_OBJECT_OR_FLAG, AT(effects.bloom), "Makes bright light glow.",
+     .section = &tsr_bloom_section, .if_absent = "`false`"},
+    {"grade", TSR_KEY_OBJECT, AT(effects.grade), "Changes the colours of the whole picture.",
+     .section = &tsr_grade_section, .if_absent = "none"},
+    {"overlays", TSR_KEY_LIST, AT(effects.overlays),
+     "Text and images on the picture. Each lies over those before it.", .section = &tsr_overlay_section},
     {"tolerance", TSR_KEY_OBJECT, AT(tolerance), "How far `tessera check` lets a frame be from its golden.",
      .section = &tsr_tolerance_section, .if_absent = "exact"},
 };
@@ -119,14 +131,21 @@ static bool read_parts(tsr_reader *reader) {
            tsr_read_entries(reader, file.cameras, tsr_read_camera) &&
            tsr_choose_camera(reader, file.camera, file.view ? NULL : file.cameras) &&
            (!file.view || tsr_read_view(reader, file.view, file.camera)) &&
+           tsr_read_effects(reader, &file.effects) && tsr_read_overlays(reader, file.effects.overlays) &&
            tsr_finish_animation(reader, file.animation) && tsr_read_tolerance(reader, file.tolerance) &&
            check_new_names(reader, &file);
 }
 
 bool tsr_read_scene(const tsr_document *document, const char *folder, const tsr_load_options *options,
                     tsr_scene *scene) {
-    tsr_reader reader = {document,        document->err,        folder, options->threads, scene,
-                         options->assets, .loan = options->loan};
+    tsr_reader reader = {document,
+                         document->err,
+                         folder,
+                         options->threads,
+                         scene,
+                         options->assets,
+                         .loan = options->loan,
+                         .name = options->name};
     const bool ok = read_parts(&reader);
     tsr_names *tables[] = {&reader.materials, &reader.meshes, &reader.nodes,    &reader.all_nodes,
                            &reader.cameras,   &reader.files,  &reader.textures, &reader.models};
