@@ -9,6 +9,8 @@
 /* Linear functions of a point, which bound a box: four that are positive inside the tile's sides,
  * in pixels times the homogeneous coordinate, and the distance along the view. */
 enum { LEFT, TOP, RIGHT, BOTTOM, DISTANCE, MEASURES };
+/* One more, for a view with clip planes: the height over the last, which is a mirror's if there is one. */
+enum { CUT = MEASURES };
 
 /* Boxes are taken this many pixels larger, for the snapping of vertices. */
 static const double MARGIN = 1.0 / 16;
@@ -18,8 +20,8 @@ static const double ROUNDING = 0x1p-20;
 typedef struct tree_walk {
     tsr_tile *tile;
     const tsr_bvh *bvh;
-    float measures[MEASURES][4];
-    float slack[MEASURES], margin;
+    float measures[MEASURES + 1][4];
+    float slack[MEASURES + 1], margin;
     tsr_depth_lift lift;
     void (*visit_leaf)(const struct tree_walk *walk, uint32_t leaf);
     const void *context;
@@ -29,6 +31,23 @@ typedef struct child_views {
     _Alignas(vf) int32_t sides[4][TSR_BVH_WIDTH]; /* the first and last pixels that each may touch */
     float nearest[TSR_BVH_WIDTH];
 } child_views;
+
+static void aim_cut(tree_walk *walk, const tsr_affine *to_clip) {
+    const tsr_clip_space *clip = &walk->tile->job->clip;
+    const tsr_bounds *bounds = &walk->bvh->nodes.items[0].bounds;
+    const float *plane = clip->planes[clip->plane_count - 1];
+    double size = fabsf(plane[3]);
+    for (int i = 0; i < 4; i++) {
+        double sum = i == 3 ? plane[3] : 0;
+        for (int row = 0; row < 3; row++) {
+            sum += plane[row] * to_clip->m[row][i];
+            size += (i < 3 ? TSR_MAX(-bounds->min[i], bounds->max[i]) : 1) *
+                    fabs(plane[row] * to_clip->m[row][i]);
+        }
+        walk->measures[CUT][i] = (float)sum;
+    }
+    walk->slack[CUT] = (float)(2 * ROUNDING * size);
+}
 
 static void aim_walk(tree_walk *walk, const tsr_affine *to_clip, float stroke_width) {
     const float stroke = stroke_width * walk->tile->job->pixel_size;
@@ -56,6 +75,7 @@ static void aim_walk(tree_walk *walk, const tsr_affine *to_clip, float stroke_wi
     }
     for (int measure = 0; measure < MEASURES; measure++)
         walk->slack[measure] = (float)(ROUNDING * (measure == DISTANCE ? distance_size : side_size));
+    if (view->clip_plane_count) aim_cut(walk, to_clip);
 }
 
 TSR_INLINE void measure_boxes(const tree_walk *walk, const tsr_bvh_node *node, int first, int measure,
@@ -81,6 +101,11 @@ TSR_INLINE unsigned view_children(const tree_walk *walk, const tsr_bvh_node *nod
     for (int measure = 0; measure < MEASURES; measure++) {
         measure_boxes(walk, node, first, measure, &least[measure], &most[measure]);
         outside |= most[measure] < (measure == DISTANCE ? view->near : 0);
+    }
+    if (view->clip_plane_count) {
+        vf lowest, highest;
+        measure_boxes(walk, node, first, CUT, &lowest, &highest);
+        outside |= highest < 0;
     }
     if (walk->tile->job->draws_all) outside = (vi){0};
     if (vi_all(outside)) return 0;

@@ -24,6 +24,7 @@ typedef struct tsr_reflections {
 typedef struct sight {
     tsr_view view;
     int bounces;
+    float pixel_size; /* as in a raster job */
     tsr_view_depths depths;
 } sight;
 
@@ -96,13 +97,29 @@ static void plane_in_view(const tsr_plane *plane, const tsr_view *view, double r
 }
 
 static sight next_sight(const sight *from, tsr_rect rect) {
-    sight next = {from->view, from->bounces + 1};
+    sight next = {from->view, from->bounces + 1, from->pixel_size};
     next.view.clip_plane_count -= from->bounces > 0;
     next.view.width = rect.width;
     next.view.height = rect.height;
     next.view.center[0] -= rect.x;
     next.view.center[1] -= rect.y;
     return next;
+}
+
+/* Waves that move a reflection by tens of pixels hide that it has half of the detail. */
+static void coarsen_for_waves(sight *reflected, const tsr_water *water) {
+    tsr_view *view = &reflected->view;
+    if (view->orthographic || water->wave_slope * view->zoom[1] < 100 || view->width < 64 ||
+        view->height < 64)
+        return;
+    int *const sides[2] = {&view->width, &view->height};
+    for (int axis = 0; axis < 2; axis++) {
+        const int half = (*sides[axis] + 1) / 2;
+        view->zoom[axis] *= (double)half / *sides[axis];
+        view->center[axis] *= (double)half / *sides[axis];
+        *sides[axis] = half;
+    }
+    reflected->pixel_size /= 2;
 }
 
 /* Keeps one side of the plane, and nothing that lies in it. */
@@ -163,7 +180,7 @@ static bool has_something_behind(const tsr_pose *pose, const tsr_plane *plane) {
 static bool resize(tsr_hdr_levels **picture, int width, int height) {
     if (!*picture || (*picture)->texel_count < (int64_t)(width + 2) * (height + 2)) {
         tsr_free(*picture);
-        *picture = tsr_hdr_levels_create(1, &width, &height);
+        *picture = tsr_hdr_levels_create(1, &width, &(int){height + height / 8});
     }
     if (!*picture) return false;
     (*picture)->widths[0] = width;
@@ -183,6 +200,7 @@ static bool draw_picture(tsr_renderer *renderer, const sight *from, tsr_hdr_leve
     renderer->backdrop = NULL;
     tsr_pass pass;
     bool ok = tsr_renderer_aim(renderer, &from->view, &world, &pass, err);
+    pass.raster.pixel_size = from->pixel_size;
     renderer->lights.ground.fades_at_edges = false;
     if (from->depths.is_on) renderer->lights.ground.shade.picture = NULL;
     pass.target = (tsr_target){.hdr = (float(*)[4])((*picture)->texels + tsr_hdr_row(*picture, 0, 0)),
@@ -214,6 +232,7 @@ static bool draw_plane(tsr_renderer *renderer, const sight *from, int number, ts
     sight reflected = next_sight(from, seen->rect), refracted = reflected;
     reflect(&reflected.view, &plane);
     cut(&reflected.view, &plane, 1);
+    if (plane.water) coarsen_for_waves(&reflected, &plane.water->water);
     if (!draw_picture(renderer, &reflected, &kept->reflections[number], err)) return false;
     seen->reflection = kept->reflections[number];
     if (!plane.water || !(seen->is_overhead || has_something_behind(&renderer->pose, &plane))) return true;
@@ -253,5 +272,6 @@ bool tsr_draw_reflections(tsr_renderer *renderer, const tsr_view *view, tsr_view
         if (!tsr_find_planes(&renderer->reflections->planes, &renderer->pose, renderer->scene, err))
             return false;
     }
-    return prepare_world(renderer, &(sight){*view}, world, err);
+    return prepare_world(renderer, &(sight){*view, 0, (float)renderer->scene->output.supersample}, world,
+                         err);
 }

@@ -105,6 +105,29 @@ static void the_sun_glints_nearby_and_is_a_steady_band_far_off(void **state) {
     assert_true(AT(far, hdr, 32, 24)[0] > 3 * AT(far, hdr, 0, 24)[0]);
 }
 
+static void a_reflection_at_half_the_resolution_stays_in_place(void **state) {
+    (void)state;
+    double middles[2][2] = {0};
+    for (int rippled = 0; rippled < 2; rippled++) {
+        const frame picture = render(
+            "'output': {'width': 161, 'height': 121}, %s, " MESHES ", 'lights': {},"
+            "'materials': {'water': {'water': true, 'wave_slope': %g, 'wave_length': 1e-6}, " WHITE "},"
+            "'nodes': [" SURFACE ", {'mesh': 'ball', 'material': 'white', 'translation': [1, 11, -10]}]",
+            camera_at((eye){tsr_v3(0, 40, 40), tsr_v3(0, 0, 0.5), 5}), rippled * 0.1);
+        double sum = 0;
+        FOR_EACH_PIXEL (x, y, picture) {
+            sum += AT(picture, hdr, x, y)[0];
+            middles[rippled][0] += x * (double)AT(picture, hdr, x, y)[0];
+            middles[rippled][1] += y * (double)AT(picture, hdr, x, y)[0];
+        }
+        assert_true(sum > 1);
+        for (int axis = 0; axis < 2; axis++)
+            middles[rippled][axis] /= sum;
+    }
+    assert_near(middles[1][0], middles[0][0], 0.1);
+    assert_near(middles[1][1], middles[0][1], 0.1);
+}
+
 static void textures_scroll(void **state) {
     (void)state;
     static const uint8_t TEXELS[4][4] = {{10, 0, 0, 255}, {20, 0, 0, 255}, {30, 0, 0, 255}, {40, 0, 0, 255}};
@@ -162,6 +185,7 @@ int main(void) {
         cmocka_unit_test(what_floats_above_does_not_smear),
         cmocka_unit_test(waves_bend_the_bed_and_loop),
         cmocka_unit_test(the_sun_glints_nearby_and_is_a_steady_band_far_off),
+        cmocka_unit_test(a_reflection_at_half_the_resolution_stays_in_place),
         cmocka_unit_test(textures_scroll),
         cmocka_unit_test(every_machine_and_shard_gets_the_same_bits),
     };
