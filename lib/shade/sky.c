@@ -22,7 +22,7 @@ TSR_INLINE tsr_hdr_point point_in_flat_sky(const tsr_view_sky *sky, const tsr_ra
     const vf3 point = vf3_add(ray->origin, ray->direction);
     const vf per_distance = 1 / vf_at_least(vf_abs(vf3_dot(point, vf3_splat(sky->from_view[2]))), 1e-6f);
     return (tsr_hdr_point){fold_back(0.5f + vf3_dot(point, vf3_splat(sky->from_view[0])) * per_distance),
-                           fold_back(0.5f + vf3_dot(point, vf3_splat(sky->from_view[1])) * per_distance),
+                           0.5f + vf3_dot(point, vf3_splat(sky->from_view[1])) * per_distance,
                            vf_splat(sky->level)};
 }
 

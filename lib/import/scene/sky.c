@@ -59,13 +59,13 @@ const tsr_section tsr_sky_section = {TSR_SECTION("sky", KEYS, draft), set_defaul
 static const tsr_keyframed KEYFRAMED = {&tsr_sky_section, sizeof(tsr_sky)};
 
 static bool read_picture(tsr_reader *reader, const cJSON *name, tsr_hdr_levels **picture) {
-    if (!cJSON_IsString(name)) return tsr_fail_expected(reader->document, name, "a file name");
     const char *path = tsr_find_file(reader, name);
     if (!path) return false;
     path = tsr_arena_text(&reader->scene->arena, path);
     if (!path || !TSR_LIST_PUSH(&reader->scene->files, path)) return tsr_fail_memory(reader->err);
     *picture = tsr_read_linear_picture(path, reader->err);
-    return *picture || tsr_fail_within(reader->document, name);
+    if (!*picture) tsr_fail_within(reader->document, name);
+    return *picture;
 }
 
 static bool unfold_cube(tsr_reader *reader, const tsr_cube_face faces[TSR_CUBE_FACES], tsr_sky *sky) {
@@ -77,6 +77,7 @@ static bool unfold_cube(tsr_reader *reader, const tsr_cube_face faces[TSR_CUBE_F
 }
 
 static bool read_face(tsr_reader *reader, const cJSON *name, tsr_hdr_levels **picture, tsr_cube_face *face) {
+    if (!cJSON_IsString(name)) return tsr_fail_expected(reader->document, name, "a file name");
     if (!read_picture(reader, name, picture)) return false;
     const int width = (*picture)->widths[0], height = (*picture)->heights[0];
     *face = (tsr_cube_face){*picture, .side = width};
