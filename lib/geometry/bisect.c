@@ -7,57 +7,97 @@
 
 #include <stdatomic.h>
 
-/* A round makes edges this many times shorter, so that a few large triangles still employ every thread. */
-enum { SHRINK_PER_ROUND = 32, TRIANGLES_PER_CHUNK = 16, UNCUT = -1 };
-
-/* The corner that starts the longest edge, or UNCUT. */
-static int edge_to_cut(const float *const corners[3], double most_squared) {
-    int longest = UNCUT;
-    for (int i = 0; i < 3; i++) {
-        const tsr_vec3 edge =
-            tsr_v3_sub(tsr_v3_from_floats(corners[(i + 1) % 3]), tsr_v3_from_floats(corners[i]));
-        const double squared = tsr_v3_dot(edge, edge);
-        if (squared > most_squared) most_squared = squared, longest = i;
-    }
-    return longest;
-}
-
-static void halve(const float *a, const float *b, size_t width, float *middle) {
-    for (size_t k = 0; k < width; k++)
-        middle[k] = 0.5f * a[k] + 0.5f * b[k];
-}
-
-static size_t count_cuts(const float *const corners[3], double most_squared) {
-    const int edge = edge_to_cut(corners, most_squared);
-    if (edge == UNCUT) return 0;
-    const float *a = corners[edge], *b = corners[(edge + 1) % 3], *c = corners[(edge + 2) % 3];
-    float middle[3];
-    halve(a, b, 3, middle);
-    return 1 + count_cuts((const float *[]){a, middle, c}, most_squared) +
-           count_cuts((const float *[]){middle, b, c}, most_squared);
-}
+/* With fewer triangles, a coarse round comes first, so that every thread gets work. */
+enum { FEW_TRIANGLES = 64, COARSE_CUTS = 8, TRIANGLES_PER_CHUNK = 16 };
 
 /* Each cut adds one vertex and one triangle. */
 typedef struct cutter {
     const tsr_joined *mesh;
     double most_squared;
-    uint32_t next_vertex, *next_index;
+    size_t next_vertex;
+    uint32_t *next_index; /* NULL while counting */
 } cutter;
 
-static void cut(cutter *self, const uint32_t vertices[3]) {
-    const tsr_joined *mesh = self->mesh;
-    const float *const corners[3] = {tsr_record_of(mesh, vertices[0]), tsr_record_of(mesh, vertices[1]),
-                                     tsr_record_of(mesh, vertices[2])};
-    const int edge = edge_to_cut(corners, self->most_squared);
-    if (edge == UNCUT) {
-        self->next_index = mempcpy(self->next_index, vertices, sizeof(uint32_t[3]));
-        return;
+typedef struct point {
+    float position[3];
+    uint32_t vertex;
+} point;
+
+static double squared_gap(const point *a, const point *b) {
+    const tsr_vec3 gap = tsr_v3_sub(tsr_v3_from_floats(a->position), tsr_v3_from_floats(b->position));
+    return tsr_v3_dot(gap, gap);
+}
+
+static void blend(const float *a, const float *b, size_t width, float *middle) {
+    for (size_t k = 0; k < width; k++)
+        middle[k] = 0.5f * a[k] + 0.5f * b[k];
+}
+
+static point halve(cutter *self, const point *a, const point *b) {
+    point middle = {.vertex = (uint32_t)self->next_vertex++};
+    blend(a->position, b->position, 3, middle.position);
+    if (self->next_index)
+        blend(tsr_record_of(self->mesh, a->vertex), tsr_record_of(self->mesh, b->vertex),
+              self->mesh->layout.width, tsr_record_of(self->mesh, middle.vertex));
+    return middle;
+}
+
+/* Whether two sides are both too long, and over twice as long as the gap between them. All are squared. */
+static bool is_narrow(const cutter *self, double side, double other_side, double gap) {
+    return TSR_MIN(side, other_side) > TSR_MAX(self->most_squared, 4 * gap);
+}
+
+static void cut_triangle(cutter *self, const point *a, const point *b, const point *c);
+
+/* A quad whose long sides are ab and cd. */
+static void cut_strip(cutter *self, const point *a, const point *b, const point *c, const point *d) {
+    if (is_narrow(self, squared_gap(a, b), squared_gap(c, d),
+                  TSR_MAX(squared_gap(b, c), squared_gap(d, a)))) {
+        const point ab = halve(self, a, b), cd = halve(self, c, d);
+        cut_strip(self, a, &ab, &cd, d);
+        cut_strip(self, &ab, b, c, &cd);
+    } else {
+        const bool joins_a_and_c = squared_gap(a, c) < squared_gap(b, d);
+        cut_triangle(self, a, b, joins_a_and_c ? c : d);
+        cut_triangle(self, joins_a_and_c ? a : b, c, d);
     }
-    const uint32_t a = vertices[edge], b = vertices[(edge + 1) % 3], c = vertices[(edge + 2) % 3],
-                   middle = self->next_vertex++;
-    halve(corners[edge], corners[(edge + 1) % 3], mesh->layout.width, tsr_record_of(mesh, middle));
-    cut(self, (const uint32_t[]){a, middle, c});
-    cut(self, (const uint32_t[]){middle, b, c});
+}
+
+/* A needle is cut across. Halving its longest edges would make three needles of each, again and again. */
+static void cut_triangle(cutter *self, const point *a, const point *b, const point *c) {
+    const point *const corners[5] = {a, b, c, a, b};
+    const double ab = squared_gap(a, b), bc = squared_gap(b, c), ca = squared_gap(c, a),
+                 edges[5] = {ab, bc, ca, ab, bc};
+    const int longest = ab >= bc && ab >= ca ? 0
+                        : bc >= ca           ? 1
+                                             : 2,
+              shortest = ab <= bc && ab <= ca ? 0
+                         : bc <= ca           ? 1
+                                              : 2;
+    if (edges[longest] <= self->most_squared) {
+        for (int i = 0; self->next_index && i < 3; i++)
+            *self->next_index++ = corners[i]->vertex;
+    } else if (is_narrow(self, edges[shortest + 1], edges[shortest + 2], edges[shortest])) {
+        const point *const *base = corners + shortest, *tip = base[2];
+        const point left = halve(self, tip, base[0]), right = halve(self, tip, base[1]);
+        cut_triangle(self, tip, &left, &right);
+        cut_strip(self, &left, base[0], base[1], &right);
+    } else {
+        const point *const *ends = corners + longest, middle = halve(self, ends[0], ends[1]);
+        cut_triangle(self, ends[0], &middle, ends[2]);
+        cut_triangle(self, &middle, ends[1], ends[2]);
+    }
+}
+
+/* Returns the cutter's next vertex afterwards. */
+static size_t cut(cutter self, const uint32_t vertices[3]) {
+    point corners[3];
+    for (int i = 0; i < 3; i++) {
+        corners[i].vertex = vertices[i];
+        memcpy(corners[i].position, tsr_record_of(self.mesh, vertices[i]), sizeof corners[i].position);
+    }
+    cut_triangle(&self, &corners[0], &corners[1], &corners[2]);
+    return self.next_vertex;
 }
 
 /* Sets how many cuts come before each triangle, and after the last. False if there are more than `most`. */
@@ -70,10 +110,9 @@ static bool count_all(const tsr_joined *mesh, double most_squared, size_t most, 
         size_t sum = 0;
         for (size_t i = first;
              i < TSR_MIN(first + TRIANGLES_PER_CHUNK, mesh->triangle_count) && total <= most; i++) {
-            const uint32_t *at = mesh->indices + 3 * i;
-            const float *const corners[3] = {tsr_record_of(mesh, at[0]), tsr_record_of(mesh, at[1]),
-                                             tsr_record_of(mesh, at[2])};
-            sum += before[i + 1] = (uint32_t)count_cuts(corners, most_squared);
+            const size_t cuts = cut((cutter){mesh, most_squared}, mesh->indices + 3 * i);
+            before[i + 1] = (uint32_t)cuts;
+            sum += cuts;
         }
         total += sum;
     }
@@ -93,8 +132,8 @@ static bool cut_all(tsr_joined *mesh, double most_squared, const uint32_t *befor
         memcpy(fine.records, mesh->records, mesh->vertex_count * record_size);
 #pragma omp parallel for schedule(dynamic, TRIANGLES_PER_CHUNK) num_threads(threads)
         for (size_t i = 0; i < mesh->triangle_count; i++)
-            cut(&(cutter){&fine, most_squared, (uint32_t)mesh->vertex_count + before[i],
-                          fine.indices + 3 * (i + before[i])},
+            cut((cutter){&fine, most_squared, mesh->vertex_count + before[i],
+                         fine.indices + 3 * (i + before[i])},
                 mesh->indices + 3 * i);
         for (size_t part = 0; part < mesh->part_count; part++)
             mesh->part_ends[part] += before[mesh->part_ends[part]];
@@ -143,14 +182,10 @@ bool tsr_bisect(tsr_joined *mesh, double length, double *allowance, int threads,
         reach = TSR_MAX(tsr_v3_length(tsr_v3_from_floats(tsr_record_of(mesh, i))), reach);
     /* Much shorter edges have no float in their middle. */
     length = TSR_MAX(length, 1e-6 * reach + 1e-30);
-    int rounds = 1;
-    double step = length;
-    for (; step * SHRINK_PER_ROUND < 2 * reach; rounds++)
-        step *= SHRINK_PER_ROUND;
-    for (; rounds > 0; rounds--) {
-        if (!run_round(mesh, step, *allowance, threads, err)) return false;
-        step /= SHRINK_PER_ROUND;
-    }
+    const bool is_coarse = mesh->triangle_count < FEW_TRIANGLES && length < reach / COARSE_CUTS;
+    if ((is_coarse && !run_round(mesh, reach / COARSE_CUTS, *allowance, threads, err)) ||
+        !run_round(mesh, length, *allowance, threads, err))
+        return false;
     *allowance -= tsr_joined_burden(mesh, (double)mesh->triangle_count);
     return merge_equal_vertices(mesh, threads) || tsr_fail_memory(err);
 }

@@ -4,13 +4,15 @@
 #include "base/maths.h"
 #include "geometry/bisect.h"
 
-enum { USUAL_TRIANGLES = 1 << 17, MOST_TAPS = 8, MOST_SIDES = 16, FEW_VERTICES = 1 << 12 };
+enum { USUAL_TRIANGLES = 1 << 17, FEWEST_USUAL_TRIANGLES = 1 << 11 };
+enum { MOST_TAPS = 8, MOST_SIDES = 16, FEW_VERTICES = 1 << 12 };
 static const double USUAL_HEIGHT = 0.05, SAME_SIDE_COSINE = 0.9999, LONGEST_MITRE = 2, UV_SLACK = 1e-3;
 static const uint32_t NO_SIDE = UINT32_MAX;
 
 typedef struct survey {
     tsr_box box, uv_box;
     double area, uv_area, triangles, burden_of_area;
+    double half_perimeters; /* of all triangles */
 } survey;
 
 typedef struct sampling {
@@ -44,6 +46,8 @@ static void add_to_survey(const tsr_joined *mesh, const double uv_scale[2], surv
         for (size_t k = 0; k < 3; k++)
             uvs[k] = uv_of(mesh, mesh->indices[3 * i + k], uv_scale);
         area += tsr_v3_length(span_of(corners)) / 2;
+        for (size_t k = 0; k < 3; k++)
+            all->half_perimeters += tsr_v3_length(tsr_v3_sub(corners[k], corners[(k + 1) % 3])) / 2;
         all->uv_area += fabs(span_of(uvs).z) / 2;
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) {
@@ -54,14 +58,18 @@ static void add_to_survey(const tsr_joined *mesh, const double uv_scale[2], surv
     all->burden_of_area += tsr_joined_burden(mesh, area);
 }
 
-/* Bisection ends in triangles of an eighth to a quarter of the square of the length. Two fill a texel. */
+/* Bisection ends in triangles of an eighth to a quarter of the square of the length, but thin ones make as
+ * many as their own lengths ask for. */
+static double usual_edge_length(const survey *all, double texels) {
+    const double triangles = TSR_CLAMP(8 * texels, FEWEST_USUAL_TRIANGLES, USUAL_TRIANGLES);
+    return TSR_MAX(sqrt(4.04 * all->area / triangles), all->half_perimeters / USUAL_TRIANGLES);
+}
+
 static sampling plan_sampling(const survey *all, const tsr_heights *map, tsr_displacement how) {
     const tsr_vec3 size = tsr_v3_sub(all->box.max, all->box.min);
-    const double texels = all->uv_area * map->width * map->height;
     if (isnan(how.height)) how.height = USUAL_HEIGHT * TSR_MAX(TSR_MAX(size.x, size.y), size.z);
     if (isnan(how.edge_length))
-        how.edge_length =
-            all->area > 0 ? sqrt(4.04 * all->area / TSR_CLAMP(8 * texels, 2048, USUAL_TRIANGLES)) : INFINITY;
+        how.edge_length = usual_edge_length(all, all->uv_area * map->width * map->height);
     sampling plan = {map, how};
     for (int axis = 0; axis < 2; axis++)
         plan.repeats[axis] = all->uv_box.min.at[axis] < -UV_SLACK || all->uv_box.max.at[axis] > 1 + UV_SLACK;
@@ -157,7 +165,6 @@ static void turn_normal(const tsr_joined *mesh, size_t vertex, const vertex_stat
 static void move_vertices(const tsr_joined *mesh, const sampling *plan, double unit, const uint32_t *sites,
                           vertex_state *states, int threads) {
     const uint32_t count = (uint32_t)mesh->vertex_count;
-    if (count < FEW_VERTICES) threads = 1;
 #pragma omp parallel for num_threads(threads)
     for (uint32_t i = 0; i < count; i++)
         states[i] = (vertex_state){i, NO_SIDE, 1, height_at(plan, uv_of(mesh, i, plan->how.uv_scale))};
@@ -179,7 +186,7 @@ static bool displace_one(const tsr_joined *mesh, const sampling *plan, double un
     uint32_t *sites = tsr_joined_sites(mesh, threads);
     vertex_state *states = tsr_alloc(mesh->vertex_count, sizeof *states);
     const bool ok = sites && states;
-    if (ok) move_vertices(mesh, plan, unit, sites, states, threads);
+    if (ok) move_vertices(mesh, plan, unit, sites, states, mesh->vertex_count > FEW_VERTICES ? threads : 1);
     tsr_free(sites);
     tsr_free(states);
     return ok;

@@ -62,7 +62,7 @@ static void add_part(tsr_joined *joined, const tsr_geometry *part, uint32_t *num
     const size_t count = renumber(part->indices, corners, numbers, used, joined->indices + first);
     for (size_t i = first; i < first + corners; i++)
         joined->indices[i] += (uint32_t)joined->vertex_count;
-    if (joined->face_points)
+    if (joined->face_points && part->face_points)
         memcpy(joined->face_points + first, part->face_points, corners * sizeof *part->face_points);
     for (size_t i = 0; i < count; i++)
         write_record(joined, part, used[i], tsr_record_of(joined, joined->vertex_count++));

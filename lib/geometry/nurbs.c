@@ -18,6 +18,7 @@ static void find_basis(const tsr_nurbs_piece *piece, int axis, double fraction, 
     const double *knot = piece->surface->knots[axis] + piece->spans[axis], length = knot[1] - knot[0];
     const double past = fraction * length;
     out->values[0] = 1;
+    out->slopes[0] = 0;
     for (int degree = 1; degree <= piece->surface->degrees[axis]; degree++) {
         double carried = 0, carried_slope = 0;
         for (int i = 0; i < degree; i++) {

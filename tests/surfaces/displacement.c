@@ -70,6 +70,16 @@ static void no_edge_is_left_longer_than_asked(void **state) {
                                              mesh.corners[i - i % 3 + (i + 1) % 3].position)) <= 0.04);
 }
 
+/* Its 32 sides take 1024 steps each. */
+static void a_long_thin_mesh_grows_with_its_length_alone(void **state) {
+    (void)state;
+    write_noise();
+    const soup pipe = soup_of(
+        "'shape': 'cylinder', 'segments': 32, 'radius': 0.01, 'height': 10, 'displacement': {'file': 'noise.png', 'height': 0.001, 'edge_length': 0.015}");
+    assert_in_range(pipe.triangle_count, 2 * 32 * 1024, 4 * 32 * 1024 + 64);
+    assert_int_equal(open_edges(pipe), 0);
+}
+
 /* A step of 2 in the middle of a floor, lit at 45 degrees from its high side. */
 static void what_rises_casts_a_shadow(void **state) {
     (void)state;
@@ -102,6 +112,7 @@ int main(void) {
         cmocka_unit_test(an_even_map_grows_a_box_and_keeps_a_sphere_smooth),
         cmocka_unit_test(nothing_cracks_at_seams_hard_edges_or_materials),
         cmocka_unit_test(no_edge_is_left_longer_than_asked),
+        cmocka_unit_test(a_long_thin_mesh_grows_with_its_length_alone),
         cmocka_unit_test(what_rises_casts_a_shadow),
         cmocka_unit_test(mistakes_are_named),
     };
