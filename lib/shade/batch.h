@@ -213,9 +213,8 @@ vf tsr_texels_per_pixel(const tsr_batch *batch, const tsr_map *map);
 void tsr_look_up_occlusion(tsr_batch *batch, const tsr_view_lights *lights);
 /* Sets `taps`. */
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map);
-/* For points near `uv`, each a u and a v: sets only the first level of their taps, the finer that suits it.
- */
-void tsr_locate_points(const tsr_map *map, const tsr_uv *uv, size_t count, const vf *points, tsr_taps *taps);
+/* Sets only the first level of `taps`, for the points in uv[PROJECTED_UV], which lie near the map's own. */
+void tsr_locate_points(tsr_batch *batch, const tsr_map *map, uint64_t vectors);
 /* Sets visibility[index]. True if it is known to be the same for all fragments. */
 bool tsr_look_up_shadow(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index);
 

@@ -7,8 +7,10 @@
 
 /* A flatter ray would slide over more of the texture than its steps can search. */
 static const float LEAST_COSINE = 0.15f;
-static const float PIXELS_PER_STEP = 2;
-enum { STEPS_AT_ONCE = 4 };
+static const float PIXELS_PER_STEP = 3;
+/* More looks, between the last two steps, take the stairs out of steep walls. */
+enum { REFINEMENTS = 2 };
+static const float NEAR_ENOUGH = 0.15f; /* of a step */
 
 static float sign_of(float x) {
     return x < 0 ? -1 : 1;
@@ -47,7 +49,7 @@ static vf count_steps(const tsr_uv *uv, const vf slide[2], int most) {
              y = slide[1] * uv->along_x[0] - slide[0] * uv->along_x[1],
              area = uv->along_x[0] * uv->along_y[1] - uv->along_x[1] * uv->along_y[0];
     const vf pixels = vf_sqrt(x * x + y * y) / vf_at_least(vf_abs(area), 1e-30f);
-    return vf_floor(vf_clamp(pixels * (1 / PIXELS_PER_STEP) + 1, 1, (float)most));
+    return vf_floor(vf_clamp(pixels * (1 / PIXELS_PER_STEP) + 1, 1, (float)TSR_MAX(most, 1)));
 }
 
 /* A point of the ray, and how far above the heights it is. */
@@ -55,62 +57,86 @@ typedef struct probe {
     vf depth, clearance;
 } probe;
 
-static void measure(const tsr_map *map, const tsr_uv *uv, const vf slide[2], size_t count, probe *probes) {
-    vf points[2 * STEPS_AT_ONCE];
-    tsr_taps taps[STEPS_AT_ONCE];
-    for (size_t i = 0; i < never_none(count); i++)
-        for (size_t axis = 0; axis < 2; axis++)
-            points[2 * i + axis] = uv->at[axis] + slide[axis] * probes[i].depth;
-    tsr_locate_points(map, uv, count, points, taps);
-    for (size_t i = 0; i < count; i++) {
-        const vi height = filter_level(map->texture->mipmap->texels, false, &taps[i], 0).pair[0] & 0xffff;
-        probes[i].clearance = vf_from_int(TSR_TEXEL_ONE - height) * PER_TEXEL_UNIT - probes[i].depth;
-    }
-}
+typedef struct search {
+    vf slide[2], step;
+    probe above, below; /* the hit lies between them */
+    vf next_depth;
+    vi is_open; /* the lanes that are still looking */
+} search;
 
 TSR_INLINE void take_where(vi mask, probe from, probe *to) {
     *to = (probe){vf_select(mask, from.depth, to->depth), vf_select(mask, from.clearance, to->clearance)};
 }
 
-TSR_INLINE vf crossing(probe above, probe below) {
-    return vf_mix(above.depth, below.depth,
-                  above.clearance / vf_at_least(above.clearance - below.clearance, 1e-9f));
+TSR_INLINE vf crossing(const search *ray) {
+    return vf_mix(ray->above.depth, ray->below.depth,
+                  ray->above.clearance / vf_at_least(ray->above.clearance - ray->below.clearance, 1e-9f));
 }
 
-static vf depth_of_hit(const tsr_map *map, const tsr_uv *uv, const vf slide[2], vf steps) {
-    probe above = {0}, below = {0}, next[STEPS_AT_ONCE];
-    vi is_open = vi_splat(-1);
-    for (int first = 0; vi_any(is_open); first += STEPS_AT_ONCE) {
-        for (int i = 0; i < STEPS_AT_ONCE; i++)
-            next[i].depth = vf_clamp((float)(first + i) / steps, 0, 1);
-        measure(map, uv, slide, STEPS_AT_ONCE, next);
-        for (int i = 0; i < STEPS_AT_ONCE; i++) {
-            take_where(is_open, next[i], &below);
-            is_open &= (next[i].clearance > 0) & (next[i].depth < 1);
-            take_where(is_open, next[i], &above);
-        }
+/* Tries each ray's next depth. Returns the vectors in which some lane was still above the heights. */
+static uint64_t advance(tsr_batch *batch, const tsr_map *map, uint64_t vectors, search *rays) {
+    FOR_EACH_BIT (i, vectors) {
+        tsr_uv *uv = batch->fragments[i].uv;
+        TSR_UNROLL
+        for (int axis = 0; axis < 2; axis++)
+            uv[PROJECTED_UV].at[axis] = uv[map->uv_set].at[axis] + rays[i].slide[axis] * rays[i].next_depth;
     }
-    /* One more look, between the last two, takes the stairs out of steep walls. */
-    next->depth = crossing(above, below);
-    measure(map, uv, slide, 1, next);
-    take_where(next->clearance > 0, *next, &above);
-    take_where(next->clearance <= 0, *next, &below);
-    return crossing(above, below);
+    tsr_locate_points(batch, map, vectors);
+    const uint32_t *texels = map->texture->mipmap->texels;
+    vi heights[BATCH_VECTORS];
+    FOR_EACH_BIT (i, vectors)
+        heights[i] = filter_level(texels, false, &batch->fragments[i].taps, 0).pair[0] & 0xffff;
+    uint64_t open = 0;
+    FOR_EACH_BIT (i, vectors) {
+        search *ray = &rays[i];
+        const probe next = {ray->next_depth,
+                            vf_from_int(TSR_TEXEL_ONE - heights[i]) * PER_TEXEL_UNIT - ray->next_depth};
+        const vi is_above = (next.clearance > 0) & (next.depth < 1);
+        take_where(ray->is_open & ~is_above, next, &ray->below);
+        ray->is_open &= is_above;
+        take_where(ray->is_open, next, &ray->above);
+        ray->next_depth = vf_clamp(next.depth + ray->step, 0, 1);
+        open |= (uint64_t)vi_any(ray->is_open) << i;
+    }
+    return open;
+}
+
+/* Looks once more where neither end of a ray's last stretch is near the heights. */
+static void refine(tsr_batch *batch, const tsr_map *map, search *rays) {
+    uint64_t open = 0;
+    for (size_t i = 0; i < batch->vector_count; i++) {
+        search *ray = &rays[i];
+        ray->next_depth = crossing(ray);
+        ray->is_open = vf_min(ray->above.clearance, -ray->below.clearance) > NEAR_ENOUGH * ray->step;
+        open |= (uint64_t)vi_any(ray->is_open) << i;
+    }
+    if (open) advance(batch, map, open, rays);
 }
 
 void tsr_shift_by_parallax(tsr_batch *batch) {
     const tsr_map *map = &batch->material->maps[TSR_MAP_HEIGHT];
     if (!map->texture || batch->is_unlit) return;
-    batch->lit_vectors = all_vectors(batch);
+    const uint64_t all = batch->lit_vectors = all_vectors(batch);
     tsr_interpolate_normal(batch);
     tsr_face_the_eye(batch);
-    FOR_EACH_FRAGMENTS (f, batch) {
-        tsr_uv *uv = &f->uv[map->uv_set];
-        vf slide[2];
-        find_slide(batch, f, slide);
-        const vf depth =
-            depth_of_hit(map, uv, slide, count_steps(uv, slide, batch->material->parallax_steps));
-        uv->at[0] += slide[0] * depth;
-        uv->at[1] += slide[1] * depth;
+    search rays[BATCH_VECTORS];
+    FOR_EACH_BIT (i, all) {
+        const tsr_fragments *f = &batch->fragments[i];
+        search *ray = &rays[i];
+        find_slide(batch, f, ray->slide);
+        ray->step = 1 / count_steps(&f->uv[map->uv_set], ray->slide, batch->material->parallax_steps);
+        ray->above = ray->below = (probe){0};
+        ray->next_depth = vf_splat(0);
+        ray->is_open = vi_splat(-1);
+    }
+    for (uint64_t open = all; open;)
+        open = advance(batch, map, open, rays);
+    for (int round = 0; round < REFINEMENTS; round++)
+        refine(batch, map, rays);
+    FOR_EACH_BIT (i, all) {
+        const vf depth = crossing(&rays[i]);
+        TSR_UNROLL
+        for (int axis = 0; axis < 2; axis++)
+            batch->fragments[i].uv[map->uv_set].at[axis] += rays[i].slide[axis] * depth;
     }
 }

@@ -166,24 +166,41 @@ vf tsr_texels_per_pixel(const tsr_batch *batch, const tsr_map *map) {
     return vf_sqrt(longer_step_squared(&look, &batch->fragments[0].uv[map->uv_set], false));
 }
 
-void tsr_locate_points(const tsr_map *map, const tsr_uv *uv, size_t count, const vf *points, tsr_taps *taps) {
-    const look_up look = look_up_for(map);
-    footprint foot;
-    choose_levels(&look, longer_step_squared(&look, uv, false), false, &foot, taps);
-    for (size_t i = 0; i < count; i++) {
-        place_footprint(&look, points + 2 * i, false, &foot);
-        locate_in_level(&look, foot.scaled_uv, foot.level, foot.snap, false, &taps[i], 0);
+static bool is_plain_look_up(const look_up *look) {
+    const tsr_sampler *sampler = &look->sampler;
+    const bool is_smooth = sampler->magnify == TSR_FILTER_LINEAR && sampler->minify == TSR_FILTER_LINEAR &&
+                           sampler->mip != TSR_MIP_NEAREST;
+    return is_smooth && sampler->wrap[0] == TSR_WRAP_REPEAT && sampler->wrap[1] == TSR_WRAP_REPEAT &&
+           look->transform[0][1] == 0 && look->transform[1][0] == 0;
+}
+
+TSR_INLINE void locate_points(tsr_batch *batch, const look_up *look, int set, uint64_t vectors,
+                              bool is_plain) {
+    footprint feet[BATCH_VECTORS];
+    FOR_EACH_BIT (i, vectors) {
+        tsr_fragments *f = &batch->fragments[i];
+        feet[i].snap = (vi){0};
+        choose_levels(look, longer_step_squared(look, &f->uv[set], is_plain), is_plain, &feet[i], &f->taps);
+        place_footprint(look, f->uv[PROJECTED_UV].at, is_plain, &feet[i]);
     }
+    FOR_EACH_BIT (i, vectors)
+        locate_in_level(look, feet[i].scaled_uv, feet[i].level, feet[i].snap, is_plain,
+                        &batch->fragments[i].taps, 0);
+}
+
+void tsr_locate_points(tsr_batch *batch, const tsr_map *map, uint64_t vectors) {
+    const look_up look = look_up_for(map);
+    batch->located_slots = 0;
+    if (is_plain_look_up(&look))
+        locate_points(batch, &look, map->uv_set, vectors, true);
+    else
+        locate_points(batch, &look, map->uv_set, vectors, false);
 }
 
 void tsr_locate_taps(tsr_batch *batch, const tsr_map *map) {
     const look_up look = look_up_for(map);
     const tsr_sampler *sampler = &look.sampler;
-    const bool is_smooth = sampler->magnify == TSR_FILTER_LINEAR && sampler->minify == TSR_FILTER_LINEAR &&
-                           sampler->mip != TSR_MIP_NEAREST;
-    const bool is_plain = is_smooth && sampler->wrap[0] == TSR_WRAP_REPEAT &&
-                          sampler->wrap[1] == TSR_WRAP_REPEAT && look.transform[0][1] == 0 &&
-                          look.transform[1][0] == 0;
+    const bool is_plain = is_plain_look_up(&look);
     batch->has_probes = batch->tile->job->texture_probes > 1 && sampler->minify == TSR_FILTER_LINEAR &&
                         sampler->mip != TSR_MIP_NONE;
     for (size_t i = 0; batch->has_probes && i < batch->vector_count; i++) {

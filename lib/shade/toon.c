@@ -17,7 +17,7 @@ TSR_INLINE vf angle_from_light(const tsr_batch *batch, const tsr_view_light *lig
 void tsr_add_toon_light(tsr_batch *batch, const tsr_view_light *light) {
     const tsr_material *material = batch->material;
     const tsr_view *view = &batch->tile->job->view;
-    const float steps = (float)(material->bands - 1),
+    const float steps = (float)TSR_MAX(material->bands - 1, 1),
                 eye_angle = view->orthographic ? 0 : (float)(1 / view->zoom[1]);
     const vf3 color = vf3_splat(light->color), specular = vf3_multiply(color, vf3_splat(material->specular));
     const vf softness = vf_splat(material->band_softness);
