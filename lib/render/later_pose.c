@@ -1,5 +1,7 @@
 #include "render/later_pose.h"
 
+#include "scene/lod.h"
+
 /* In frames. It is short, so that a cut at the next frame is not taken for motion. */
 static const double MOMENT = 1.0 / 32;
 
@@ -61,7 +63,9 @@ bool tsr_find_motion(tsr_later_pose *later, const tsr_renderer *renderer, int fr
     const double moment = frame > 0 && frame == scene->animation.frames - 1 ? -MOMENT : MOMENT;
     later->pose.threads = renderer->threads;
     later->pose.is_only_measured = true;
-    if (!tsr_pose_frame(&later->pose, scene, frame + moment, err)) return false;
+    if (!tsr_pose_frame(&later->pose, scene, frame + moment, err) ||
+        !tsr_pose_lods_as(&later->pose, now, scene, err))
+        return false;
     if (!TSR_LIST_RESERVE(&later->partners, now->draws.count)) return tsr_fail_memory(err);
     *motion = (tsr_frame_motion){now->draws.items, later->partners.items, now->draws.count};
     const bool draws_move = pair_draws(now, &later->pose, later->partners.items);

@@ -98,6 +98,30 @@ static void an_earlier_choice_does_not_move_a_circling_camera(void **state) {
     assert_memory_equal(&pose_at(1)->eye, &first, sizeof first);
 }
 
+static uint64_t sum_of_squares(const char *mesh, const char *blurs) {
+    tsr_renderer *renderer = open_scene(
+        text(VIEW MESHES
+             ", 'motion_blur': %s, 'nodes': [{'mesh': '%s', 'keyframes': ["
+             "{'frame': 0, 'translation': [0, 0, -4.999]}, {'frame': 1, 'translation': [3, 0, -6]}]}]",
+             blurs, mesh),
+        &(tsr_render_options){1, TSR_ISA_GENERIC});
+    tsr_image image = {0};
+    tsr_error err;
+    assert_true(tsr_render_frame(renderer, 0, &image, &err));
+    uint64_t sum = 0;
+    for (int i = 0; i < 4 * image.width * image.height; i++)
+        sum += (uint64_t)image.pixels[i] * image.pixels[i];
+    tsr_image_free(&image);
+    close_scene(renderer);
+    return sum;
+}
+
+static void a_mesh_is_blurred_in_the_moment_that_it_changes_level(void **state) {
+    (void)state;
+    assert_int_equal(sum_of_squares("m", "true"), sum_of_squares("box", "true"));
+    assert_int_not_equal(sum_of_squares("m", "true"), sum_of_squares("m", "false"));
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     assert_mistake("'meshes': {'m': {'lod': []}}", "lod: expected from 1 to 16 levels, not 0");
@@ -117,6 +141,7 @@ int main(void) {
         cmocka_unit_test(levels_may_be_models_with_clips_and_materials),
         cmocka_unit_test(a_frame_is_as_if_its_level_were_the_mesh),
         cmocka_unit_test(an_earlier_choice_does_not_move_a_circling_camera),
+        cmocka_unit_test(a_mesh_is_blurred_in_the_moment_that_it_changes_level),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, close_posed);
