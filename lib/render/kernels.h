@@ -3,6 +3,7 @@
 #define TSR_RENDER_KERNELS_H
 
 #include "render/pass.h"
+#include "shade/occlusion_picture.h"
 
 typedef struct tsr_kernels {
     const struct tsr_effect_kernels *effects;
@@ -14,6 +15,9 @@ typedef struct tsr_kernels {
     /* As in shade/shadow_soft.h. */
     void (*fill_shadow_cells)(tsr_shadow_map *map, int level, int row);
     void (*fill_shadow_ranges)(tsr_shadow_map *map, int level, int row);
+    /* As in shade/occlusion_samples.h. */
+    void (*smooth_occlusion_strip)(const tsr_occlusion_picture *picture, tsr_sweep sweep, int strip,
+                                   void *memory);
 } tsr_kernels;
 
 extern const tsr_kernels tsr_kernels_generic, tsr_kernels_avx2, tsr_kernels_avx512;

@@ -14,6 +14,7 @@ library_sources += files(
   'later_pose.c',
   'layout.c',
   'occlusion.c',
+  'occlusion_picture.c',
   'owners.c',
   'pass.c',
   'plan_view.c',

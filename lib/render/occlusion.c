@@ -1,6 +1,7 @@
 #include "render/occlusion.h"
 
 #include "render/floor_shade.h"
+#include "render/occlusion_picture.h"
 #include "render/plan_view.h"
 #include "scene/survey.h"
 #include "shade/occlusion_maps.h"
@@ -8,13 +9,16 @@
 /* Empty texels around a map: for the filter, for the lift, and for look-ups that are clamped to it. */
 enum { RIM = 4 };
 /* From inside, rays are this many times shorter than the scene is wide. */
-enum { INNER_SLABS = 10, INNER_AXES = 32 };
+enum { INNER_SLABS = 10, INNER_AXES = 40 };
+/* Maps that are drawn again for each frame have fewer axes. */
+enum { MOVING_AXES = 40 };
 /* Texels along the side of a map of mean area. */
-enum { LEAST_SIDE = 128, MOST_SIDE = 320, MOST_INNER_SIDE = 208 };
+enum { LEAST_SIDE = 128, MOST_SIDE = 256, MOST_INNER_SIDE = 192 };
 
 typedef struct tsr_occlusion {
     tsr_occlusion_maps maps;
     TSR_LIST(int32_t) words;
+    tsr_occlusion_picture picture;
     struct tsr_floor_picture *floor;
     uint64_t pose_revision; /* that the maps show; 0 for none */
 } tsr_occlusion;
@@ -22,6 +26,7 @@ typedef struct tsr_occlusion {
 void tsr_occlusion_free(tsr_occlusion *occlusion) {
     if (!occlusion) return;
     tsr_free(occlusion->words.items);
+    tsr_free(occlusion->picture.samples);
     tsr_floor_picture_free(occlusion->floor);
     tsr_free(occlusion);
 }
@@ -65,9 +70,12 @@ static tsr_box extent_along(const tsr_renderer *renderer, const tsr_affine *rota
     return extent;
 }
 
-static double choose_texel(const tsr_scene *scene, const tsr_box *extents, int count) {
-    const int most = scene->occluders.surround_camera ? MOST_INNER_SIDE : MOST_SIDE,
-              side = TSR_CLAMP(TSR_MIN(scene->output.width, scene->output.height) / 2, LEAST_SIDE, most);
+static int choose_side(const tsr_scene *scene) {
+    const int most = scene->occluders.surround_camera ? MOST_INNER_SIDE : MOST_SIDE;
+    return TSR_CLAMP(TSR_MIN(scene->output.width, scene->output.height) / 2, LEAST_SIDE, most);
+}
+
+static double choose_texel(const tsr_box *extents, int count, int side) {
     double area = 0, longest = 0;
     for (int i = 0; i < count; i++) {
         const tsr_vec3 size = tsr_v3_sub(extents[i].max, extents[i].min);
@@ -80,16 +88,20 @@ static double choose_texel(const tsr_scene *scene, const tsr_box *extents, int c
 /* Returns how many words the maps take. */
 static size_t lay_out(tsr_occlusion_maps *maps, const tsr_renderer *renderer, const tsr_affine *to_subject) {
     const tsr_occluders *occluders = &renderer->scene->occluders;
-    const int count = occluders->surround_camera ? INNER_AXES : TSR_MOST_OCCLUSION_AXES;
+    const int count = occluders->surround_camera ? INNER_AXES
+                      : is_rigid(renderer)       ? TSR_MOST_OCCLUSION_AXES
+                                                 : MOVING_AXES,
+              side = choose_side(renderer->scene);
     tsr_box extents[TSR_MOST_OCCLUSION_AXES];
     for (int i = 0; i < count; i++) {
         maps->axes[i].from_subject = axis_rotation(i, count);
         extents[i] = extent_along(renderer, &maps->axes[i].from_subject, to_subject);
     }
-    const double texel = maps->texel = choose_texel(renderer->scene, extents, count),
+    const double texel = maps->texel = choose_texel(extents, count, side),
                  width = tsr_v3_length(tsr_v3_sub(occluders->box.max, occluders->box.min));
     maps->axis_count = texel > 0 ? count : 0;
     maps->are_inner = occluders->surround_camera;
+    maps->widest_step = (float)side / (maps->are_inner ? 26.0f : 20.0f);
     size_t words = 0;
     for (int i = 0; i < maps->axis_count; i++) {
         tsr_occlusion_axis *axis = &maps->axes[i];
@@ -207,8 +219,10 @@ bool tsr_aim_occlusion(tsr_renderer *renderer, const tsr_view *view, tsr_error *
     }
     maps->view_texel = (float)(maps->texel * view->scale);
     renderer->lights.occlusion = maps;
+    renderer->lights.occlusion_picture = &renderer->occlusion->picture;
     const tsr_floor_request floor = {renderer->scene->occluders.on_floor,
                                      tsr_largest_convex_draw(&renderer->pose)};
     return tsr_update_floor_shade(&renderer->occlusion->floor, &floor, renderer, view,
-                                  &renderer->lights.floor, err);
+                                  &renderer->lights.floor, err) &&
+           tsr_draw_occlusion_picture(&renderer->occlusion->picture, renderer, view, err);
 }

@@ -8,7 +8,8 @@
 /* Draws the maps for this frame, unless they are current. It may leave the renderer in another pose. */
 bool tsr_draw_occlusion(tsr_renderer *renderer, int frame, tsr_error *err);
 
-/* Gives the maps to the renderer's lights, once those are up to date for the pose and the view. */
+/* Draws the view's picture, and gives it and the maps to the renderer's lights. Those must be up to date for
+ * the pose and the view. */
 bool tsr_aim_occlusion(tsr_renderer *renderer, const tsr_view *view, tsr_error *err);
 
 /* Accepts NULL. */

@@ -4,6 +4,7 @@
 #include "post/kernel_names.h"
 #include "post/resolve.h"
 #include "render/kernels.h"
+#include "shade/occlusion_samples.h"
 #include "shade/shader.h"
 #include "shade/shadow_soft.h"
 
@@ -82,6 +83,10 @@ static bool run_tile(void *memory, const tsr_pass *pass, tsr_rect rect) {
     return true;
 }
 
-const tsr_kernels TSR_KERNEL(tsr_kernels) = {
-    &TSR_KERNEL(tsr_effect_kernels), create_workspace,      free_workspace, run_tile,
-    tsr_fill_shadow_cells,           tsr_fill_shadow_ranges};
+const tsr_kernels TSR_KERNEL(tsr_kernels) = {&TSR_KERNEL(tsr_effect_kernels),
+                                             create_workspace,
+                                             free_workspace,
+                                             run_tile,
+                                             tsr_fill_shadow_cells,
+                                             tsr_fill_shadow_ranges,
+                                             tsr_smooth_occlusion_strip};

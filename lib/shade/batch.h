@@ -169,6 +169,7 @@ _Static_assert(1 << PLACE_BITS == TILE_STAMPS * LANES, "a place numbers the pixe
 #define tsr_locate_taps TSR_KERNEL(tsr_locate_taps)
 #define tsr_locate_points TSR_KERNEL(tsr_locate_points)
 #define tsr_look_up_occlusion TSR_KERNEL(tsr_look_up_occlusion)
+#define tsr_shade_as_occlusion_samples TSR_KERNEL(tsr_shade_as_occlusion_samples)
 #define tsr_look_up_shadow TSR_KERNEL(tsr_look_up_shadow)
 
 void tsr_draw_space_of(const tsr_draw *draw, const tsr_view *view, tsr_draw_space *space);
@@ -188,6 +189,8 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights);
 
 /* In place of all but the first: makes each fragment opaque, with its normal for a colour. */
 void tsr_shade_as_normals(tsr_batch *batch);
+/* Likewise, with its sample of shade/occlusion_picture.h. */
+void tsr_shade_as_occlusion_samples(tsr_batch *batch, const tsr_view_lights *lights);
 
 /* Set `weights`; `position`; and `face_normal` and `rise`; unless they are set. Some batches need none. */
 void tsr_weigh_corners(tsr_batch *batch);

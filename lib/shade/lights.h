@@ -70,7 +70,9 @@ typedef struct tsr_view_lights {
 
     /* These are set by the renderer too. */
     const struct tsr_occlusion_maps *occlusion; /* NULL for none */
-    tsr_floor_shade floor;                      /* takes the place of that on a level floor */
+    tsr_floor_shade floor;                      /* goes with that, for a level floor */
+    /* With maps but none of this, a pass gives this picture's samples in place of colours. */
+    const struct tsr_occlusion_picture *occlusion_picture;
     tsr_view_ground ground;
     tsr_view_world world;
 } tsr_view_lights;

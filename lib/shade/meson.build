@@ -29,6 +29,8 @@ kernel_sources += files(
   'matcap.c',
   'mirror.c',
   'occlusion.c',
+  'occlusion_maps.c',
+  'occlusion_smooth.c',
   'relief.c',
   'shader.c',
   'shadow_look_up.c',

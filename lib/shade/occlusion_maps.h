@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TSR_MOST_OCCLUSION_AXES = 40, TSR_TOP_HEIGHT = 0x7fff };
+enum { TSR_MOST_OCCLUSION_AXES = 64, TSR_TOP_HEIGHT = 0x7fff };
 
 /* A map holds heights toward its own end of the axis, from 1 to TSR_TOP_HEIGHT, or 0 for nothing. A word has
  * its texel's in the high half and that of the texel below in the low half, so one load gives 2 x 2. */
@@ -27,8 +27,9 @@ typedef struct tsr_occlusion_maps {
     int axis_count;
     bool are_inner; /* for a camera among the occluders; only these have several slabs */
     tsr_occlusion_axis axes[TSR_MOST_OCCLUSION_AXES];
-    double texel;     /* its side, in world units */
-    float view_texel; /* and in view units */
+    double texel;      /* its side, in world units */
+    float view_texel;  /* and in view units */
+    float widest_step; /* the half width, in texels, of the steps that the few directions leave */
 } tsr_occlusion_maps;
 
 #endif

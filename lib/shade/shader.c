@@ -20,7 +20,12 @@ static unsigned base_color_needs(const tsr_draw *draw) {
            (draw->geometry->colors ? NEEDS_COLOR : 0);
 }
 
+static bool samples_occlusion(const tsr_view_lights *lights) {
+    return lights && lights->occlusion && !lights->occlusion_picture;
+}
+
 static unsigned needs_of(const tsr_draw *draw, const tsr_raster_job *job, const tsr_view_lights *lights) {
+    if (samples_occlusion(lights)) return NEEDS_NORMAL;
     const tsr_material *material = draw->material;
     unsigned needs = base_color_needs(draw) | effect_needs(material, lights);
     if (lights && tsr_draw_is_unlit(draw)) return needs;
@@ -260,7 +265,9 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
             count = batch_length(batch, shader->sorted + first, group->end - first);
             fill_batch(shader, shader->sorted + first, count, &set_up_ranks);
             tsr_begin_batch(batch);
-            if (shader->lights)
+            if (samples_occlusion(shader->lights))
+                tsr_shade_as_occlusion_samples(batch, shader->lights);
+            else if (shader->lights)
                 shade_batch(batch, shader->lights);
             else
                 tsr_shade_as_normals(batch);
