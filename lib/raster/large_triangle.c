@@ -105,12 +105,15 @@ static void survey_blocks(const tsr_tile *tile, const triangle *t, block_survey 
 }
 
 /* Gives the triangle the blocks that it wholly wins, and returns those whose samples need a walk. */
-static uint64_t claim_blocks(tsr_tile *tile, const triangle *t, const block_survey *survey) {
+static uint64_t claim_blocks(tsr_tile *tile, const triangle *t, const block_survey *survey, tsr_fate fate) {
     const uint64_t walked = survey->touched & ~(survey->covered & survey->in_front & ~tile->expanded_blocks);
     expand_blocks(tile, walked);
     FOR_EACH_BIT (block, survey->covered) {
         tile->block_farthest[block] = TSR_MAX(survey->farthest[block], tile->block_farthest[block]);
         tile->block_nearest[block] = survey->nearest[block];
+    }
+    /* A shadow map takes an expanded block's plane as a guess at its slope. */
+    FOR_EACH_BIT (block, fate == KEEP_DEPTH ? survey->touched : survey->covered) {
         tile->block_ids[block] = t->id;
         tile->block_planes[block] = t->plane;
     }
@@ -230,7 +233,7 @@ void tsr_draw_large_triangle(const tsr_drawing *drawing, const tsr_screen_vertex
     if (!survey.touched) return;
     add_triangle(drawing, primitive, shows_back);
     const bool is_solid = drawing->fate == KEEP_NEAREST || drawing->fate == KEEP_DEPTH;
-    const uint64_t blocks = is_solid ? claim_blocks(tile, &t, &survey) : survey.touched;
+    const uint64_t blocks = is_solid ? claim_blocks(tile, &t, &survey, drawing->fate) : survey.touched;
     expand_blocks(tile, blocks);
     if (!blocks) return;
     if (drawing->fate == KEEP_NEAREST && tile->samples_across == 4 && is_sliver(&t, area * sign) &&

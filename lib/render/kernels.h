@@ -12,7 +12,8 @@ typedef struct tsr_kernels {
     void (*free_workspace)(void *workspace);
     /* False when memory runs out. */
     bool (*run_tile)(void *workspace, const tsr_pass *pass, tsr_rect rect);
-    /* As in shade/shadow_soft.h. */
+    /* As in shade/shadow_store.h and shade/shadow_soft.h. */
+    void (*fill_look_up_bounds)(tsr_shadow_map *map, int row);
     void (*fill_shadow_cells)(tsr_shadow_map *map, int level, int row);
     void (*fill_shadow_ranges)(tsr_shadow_map *map, int level, int row);
     /* As in shade/occlusion_samples.h. */

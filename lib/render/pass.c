@@ -31,6 +31,14 @@ void tsr_workers_free(tsr_workers *workers) {
     tsr_free(workers);
 }
 
+void tsr_fill_shadow_bounds(tsr_shadow_map *map, const tsr_workers *workers) {
+    tsr_shadow_map_find_nearest(map);
+    /* Each row is written by one thread, from bounds that no longer change. */
+#pragma omp parallel for num_threads(workers->threads) schedule(dynamic, 32)
+    for (int row = 0; row < map->blocks_across; row++)
+        workers->kernels->fill_look_up_bounds(map, row);
+}
+
 void tsr_fill_shadow_levels(tsr_shadow_map *map, const tsr_workers *workers) {
     const tsr_shadow_levels *levels = &map->levels;
     /* Each row is written by one thread, from cells that no longer change. */

@@ -52,7 +52,8 @@ tsr_workers *tsr_workers_create(const tsr_render_options *options, tsr_error *er
 /* Accepts NULL. */
 void tsr_workers_free(tsr_workers *workers);
 
-/* For a map that has room for levels, once it is drawn. */
+/* For every map once it is drawn; and then, for one that has room for levels. */
+void tsr_fill_shadow_bounds(tsr_shadow_map *map, const tsr_workers *workers);
 void tsr_fill_shadow_levels(tsr_shadow_map *map, const tsr_workers *workers);
 
 tsr_raster_job tsr_raster_job_for(const tsr_view *view, int samples);

@@ -29,7 +29,7 @@ static bool draw_map(tsr_renderer *renderer, const tsr_light *light, const tsr_s
                            .target = {.shadow_map = map}};
     if (!tsr_pass_run(&pass, renderer->workers, err)) return false;
     if (pass.ground_rect.width && fit->fade_end == 0) tsr_shadow_map_clear_rim(map);
-    tsr_shadow_map_finish(map, renderer->threads);
+    tsr_fill_shadow_bounds(map, renderer->workers);
     if (!fit->is_soft) return true;
     const double spread =
         tsr_light_spread(light) * map->view.zoom[0] * (map->view.orthographic ? 1 : map->view.scale);

@@ -7,6 +7,7 @@
 #include "shade/occlusion_samples.h"
 #include "shade/shader.h"
 #include "shade/shadow_soft.h"
+#include "shade/shadow_store.h"
 
 typedef struct workspace {
     tsr_tile tile;
@@ -87,6 +88,7 @@ const tsr_kernels TSR_KERNEL(tsr_kernels) = {&TSR_KERNEL(tsr_effect_kernels),
                                              create_workspace,
                                              free_workspace,
                                              run_tile,
+                                             tsr_fill_look_up_bounds,
                                              tsr_fill_shadow_cells,
                                              tsr_fill_shadow_ranges,
                                              tsr_smooth_occlusion_strip};

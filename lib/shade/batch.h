@@ -120,7 +120,9 @@ typedef struct tsr_batch {
     bool has_even_light; /* the first vector's `tinted_light` and `added_light` serve all, and it alone is lit
                           */
     bool has_probes, has_weights, has_positions, has_face_normals;
-    unsigned located_slots; /* a bit for each map that the taps serve */
+    bool starts_long_run;                 /* of batches of one triangle */
+    float tile_visibility[EARLY_SHADOWS]; /* of that triangle's plane in all the tile; negative if unknown */
+    unsigned located_slots;               /* a bit for each map that the taps serve */
     const tsr_material *sharing_material;
     unsigned sharing_slots[TSR_MAP_COUNT]; /* which of that material's maps share each one's taps, or 0 if
                                               unknown */

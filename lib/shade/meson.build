@@ -33,6 +33,7 @@ kernel_sources += files(
   'occlusion_smooth.c',
   'relief.c',
   'shader.c',
+  'shadow_flat.c',
   'shadow_look_up.c',
   'shadow_soft.c',
   'shadow_store.c',

@@ -203,7 +203,9 @@ static int batch_length(const tsr_batch *batch, const uint32_t *sorted, int avai
 }
 
 /* Spare lanes repeat the last fragment. */
-static void fill_batch(tsr_shader *shader, const uint32_t *sorted, int count, uint32_t *set_up_ranks) {
+static void fill_batch(tsr_shader *shader, const uint32_t *sorted, int count, int available,
+                       uint32_t *set_up_ranks) {
+    enum { LONG_RUN = 3 * BATCH_VECTORS };
     tsr_batch *batch = &shader->batch;
     const uint32_t first_rank = sorted[0] >> RANK_SHIFT, last_rank = sorted[count - 1] >> RANK_SHIFT;
     for (int i = 0; i < count; i += LANES) {
@@ -215,8 +217,12 @@ static void fill_batch(tsr_shader *shader, const uint32_t *sorted, int count, ui
     batch->vector_count = (size_t)(batch->is_whole_stamps ? count : (count + LANES - 1) / LANES);
     /* A large triangle fills batch after batch. */
     const uint32_t ranks = first_rank << RANK_SHIFT | last_rank;
-    if (ranks != *set_up_ranks)
-        tsr_set_up_triangles(batch, shader->shown.items + first_rank, last_rank - first_rank + 1);
+    batch->starts_long_run =
+        ranks != *set_up_ranks && available >= LONG_RUN && sorted[LONG_RUN - 1] >> RANK_SHIFT == first_rank;
+    if (ranks == *set_up_ranks) return;
+    tsr_set_up_triangles(batch, shader->shown.items + first_rank, last_rank - first_rank + 1);
+    for (int shadow = 0; shadow < EARLY_SHADOWS; shadow++)
+        batch->tile_visibility[shadow] = -1;
     *set_up_ranks = ranks;
 }
 
@@ -263,7 +269,7 @@ static void shade_list(tsr_shader *shader, const tsr_tile *tile, tsr_fragment_li
         batch->features = batch->is_unlit || !shader->lights ? 0 : tsr_material_features(draw->material);
         for (int count; first < group->end; first += count) {
             count = batch_length(batch, shader->sorted + first, group->end - first);
-            fill_batch(shader, shader->sorted + first, count, &set_up_ranks);
+            fill_batch(shader, shader->sorted + first, count, group->end - first, &set_up_ranks);
             tsr_begin_batch(batch);
             if (samples_occlusion(shader->lights))
                 tsr_shade_as_occlusion_samples(batch, shader->lights);

@@ -58,7 +58,6 @@ typedef struct tsr_shader {
 #define tsr_shade_fragments TSR_KERNEL(tsr_shade_fragments)
 #define tsr_store_batch TSR_KERNEL(tsr_store_batch)
 #define tsr_spread_mixed TSR_KERNEL(tsr_spread_mixed)
-#define tsr_store_shadow_tile TSR_KERNEL(tsr_store_shadow_tile)
 
 /* Call after tsr_tile_begin() and before drawing: it gives the tile its mask test. With no `lights`,
  * surfaces are shaded with their normals. */
@@ -78,9 +77,6 @@ void tsr_shade_sky(const tsr_tile *tile, const tsr_view_lights *lights, tsr_tile
 
 /* Frees the shader's lists. */
 void tsr_shader_release(tsr_shader *shader);
-
-/* Copies a tile drawn in TSR_RASTER_SHADOW mode into its place in the map. */
-void tsr_store_shadow_tile(const tsr_tile *tile, tsr_shadow_map *map);
 
 /* The rest is private to this folder. */
 

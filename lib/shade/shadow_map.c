@@ -1,5 +1,19 @@
 #include "shade/shadow_map.h"
 
+enum { WIDEST_VECTOR = 16 };
+
+/* What lies past the last block bounds nothing. */
+static void fill_apron(tsr_shadow_map *map) {
+    const size_t blocks = (size_t)map->blocks_across;
+    const tsr_depth_bounds nothing = {INFINITY, TSR_LOWEST_CEILING};
+    for (size_t y = 0; y <= blocks; y++) {
+        for (size_t x = y < blocks ? blocks : 0; x < map->bounds_stride; x++) {
+            map->block_bounds[y * map->bounds_stride + x] = nothing;
+            if (y < blocks) map->look_up_bounds[y * map->bounds_stride + x] = nothing;
+        }
+    }
+}
+
 bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view, bool has_levels) {
     if (map->view.width != view->width || map->view.orthographic != view->orthographic) {
         tsr_shadow_map_free(map);
@@ -10,12 +24,16 @@ bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view, bool has_leve
         map->stride = tiles * TSR_TILE_SIZE + TSR_ALIGNMENT / sizeof(float);
         map->depth = tsr_alloc(map->stride * tiles * TSR_TILE_SIZE, sizeof(float));
         map->blank_blocks = tsr_alloc_zeroed(tiles * tiles, sizeof(uint64_t));
-        map->block_ranges = tsr_alloc(blocks * blocks, sizeof(tsr_depth_range));
-        map->look_up_ranges = tsr_alloc(blocks * blocks, sizeof(tsr_depth_range));
-        if (!map->depth || !map->blank_blocks || !map->block_ranges || !map->look_up_ranges) {
+        map->tile_nearest = tsr_alloc(tiles * tiles, sizeof(float));
+        map->bounds_stride = (blocks + 2 * WIDEST_VECTOR - 1) / WIDEST_VECTOR * WIDEST_VECTOR + 4;
+        map->block_bounds = tsr_alloc(map->bounds_stride * (blocks + 1), sizeof(tsr_depth_bounds));
+        map->look_up_bounds = tsr_alloc(map->bounds_stride * blocks, sizeof(tsr_depth_bounds));
+        if (!map->depth || !map->blank_blocks || !map->tile_nearest || !map->block_bounds ||
+            !map->look_up_bounds) {
             tsr_shadow_map_free(map);
             return false;
         }
+        fill_apron(map);
     }
     map->view = *view;
     return !has_levels || map->levels.cells || tsr_shadow_levels_init(&map->levels, view->width);
@@ -23,8 +41,7 @@ bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view, bool has_leve
 
 static void clear_texel(tsr_shadow_map *map, size_t x, size_t y) {
     map->depth[y * map->stride + x] = -INFINITY;
-    map->block_ranges[y / TSR_BLOCK_SIZE * (size_t)map->blocks_across + x / TSR_BLOCK_SIZE].farthest =
-        -INFINITY;
+    map->block_bounds[y / TSR_BLOCK_SIZE * map->bounds_stride + x / TSR_BLOCK_SIZE].farthest = -INFINITY;
 }
 
 void tsr_shadow_map_clear_rim(tsr_shadow_map *map) {
@@ -39,31 +56,18 @@ void tsr_shadow_map_clear_rim(tsr_shadow_map *map) {
     }
 }
 
-void tsr_shadow_map_finish(tsr_shadow_map *map, int threads) {
-    const size_t across = (size_t)map->blocks_across;
-    float nearest = TSR_NO_CASTER;
-    /* Each row is written by one thread, from ranges that no longer change. */
-#pragma omp parallel for num_threads(threads) reduction(max : nearest)
-    for (size_t y = 0; y < across; y++) {
-        const tsr_depth_range *row = map->block_ranges + y * across,
-                              *below = y + 1 < across ? row + across : row;
-        tsr_depth_range right = tsr_join_depth_ranges(row[across - 1], below[across - 1]);
-        for (size_t x = across; x-- > 0;) {
-            const tsr_depth_range column = tsr_join_depth_ranges(row[x], below[x]);
-            map->look_up_ranges[y * across + x] = tsr_join_depth_ranges(column, right);
-            right = column;
-        }
-        for (size_t x = 0; map->levels.cells && x < across; x++)
-            nearest = TSR_MAX(row[x].nearest, nearest);
-    }
-    map->nearest = nearest;
+void tsr_shadow_map_find_nearest(tsr_shadow_map *map) {
+    map->nearest = TSR_NO_CASTER;
+    for (int tile = 0; tile < map->tiles_across * map->tiles_across; tile++)
+        map->nearest = TSR_MAX(map->tile_nearest[tile], map->nearest);
 }
 
 void tsr_shadow_map_free(tsr_shadow_map *map) {
     tsr_shadow_levels_free(&map->levels);
     tsr_free(map->depth);
     tsr_free(map->blank_blocks);
-    tsr_free(map->block_ranges);
-    tsr_free(map->look_up_ranges);
+    tsr_free(map->tile_nearest);
+    tsr_free(map->block_bounds);
+    tsr_free(map->look_up_bounds);
     *map = (tsr_shadow_map){0};
 }

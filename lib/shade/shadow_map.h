@@ -10,13 +10,16 @@
  * so that a look-up clamped to the map finds nothing outside it. */
 enum { TSR_SHADOW_FOOTPRINT = 4 };
 
-typedef struct tsr_depth_range {
-    float farthest, nearest;
-} tsr_depth_range;
+/* Bounds on the depths that belong to each texel (i, j) of a block, counted from its corner: none is less
+ * than `farthest`, or more than ceiling + dx * i + dy * j. A lit face is itself in the map, so only a ceiling
+ * that slopes as it does can show that nothing lies above it. */
+typedef struct tsr_depth_bounds {
+    _Alignas(16) float farthest;
+    float ceiling, dx, dy;
+} tsr_depth_bounds;
 
-static inline tsr_depth_range tsr_join_depth_ranges(tsr_depth_range a, tsr_depth_range b) {
-    return (tsr_depth_range){TSR_MIN(a.farthest, b.farthest), TSR_MAX(a.nearest, b.nearest)};
-}
+/* Under any caster, and safe to calculate with. */
+static const float TSR_LOWEST_CEILING = -1e35f;
 
 /* Zeroed, a map is empty. */
 typedef struct tsr_shadow_map {
@@ -30,9 +33,11 @@ typedef struct tsr_shadow_map {
     int tiles_across, blocks_across;
     size_t stride; /* floats from one row of `depth` to the next */
     float *depth;
-    uint64_t *blank_blocks;          /* for each tile, those that already hold the empty depth */
-    tsr_depth_range *block_ranges;   /* of each block's own texels */
-    tsr_depth_range *look_up_ranges; /* of all that a look-up starting in the block can read */
+    uint64_t *blank_blocks; /* for each tile, those that already hold the empty depth */
+    float *tile_nearest;
+    size_t bounds_stride;             /* has room for a vector of blocks past the last */
+    tsr_depth_bounds *block_bounds;   /* of each block's own texels, with one more row and column */
+    tsr_depth_bounds *look_up_bounds; /* of all that a look-up starting at a texel reads */
 } tsr_shadow_map;
 
 /* The maps of one light. A point is served by the first that holds it. */
@@ -46,11 +51,11 @@ typedef struct tsr_light_maps {
 bool tsr_shadow_map_aim(tsr_shadow_map *map, const tsr_view *view, bool has_levels);
 
 /* Empties the texels that a clamped look-up reads, for a map in which something ran past the edges.
- * Call before tsr_shadow_map_finish(). */
+ * Call once every tile is written. */
 void tsr_shadow_map_clear_rim(tsr_shadow_map *map);
 
-/* Call once every tile is written. */
-void tsr_shadow_map_finish(tsr_shadow_map *map, int threads);
+/* Sets `nearest`, once every tile is written. */
+void tsr_shadow_map_find_nearest(tsr_shadow_map *map);
 
 void tsr_shadow_map_free(tsr_shadow_map *map);
 

@@ -4,6 +4,9 @@
 
 #include "shade/batch.h"
 
+/* In view units: more than the rounding of a point anywhere in the scene. */
+static const float ROUNDING = 0x1p-6f;
+
 typedef struct map_point {
     vi x, y; /* the filter's corner, in subtexels */
     vf depth;
@@ -37,5 +40,21 @@ TSR_INLINE vf claim_on(const tsr_shadow_look_up *shadow, vf3 point) {
     const vf claim = vf_clamp((map->fade_end - out) * (1 / (map->fade_end - map->fade_start)), 0, 1);
     return map->view.orthographic ? claim : vf_where(place.z < 1 / shadow->near, claim);
 }
+
+/* The filter compares texels up to two away. A plane stays under all of them if the point is lifted
+ * by what the plane rises over that distance, so no bias needs tuning. */
+TSR_INLINE vf3 lifted_point(const tsr_shadow_look_up *shadow, const tsr_fragments *f, bool is_orthographic) {
+    const vf rise_x = vf_abs(vf3_dot(f->face_normal, vf3_splat(shadow->texel_steps[0])));
+    const vf rise_y = vf_abs(vf3_dot(f->face_normal, vf3_splat(shadow->texel_steps[1])));
+    vf lift = 2 * (rise_x + rise_y) + 0.25f * shadow->texel_size;
+    if (!is_orthographic) lift *= vf3_apply_row(shadow->to_clip[2], f->position);
+    return vf3_add(f->position, vf3_scale(f->face_normal, lift + (f->rise + ROUNDING)));
+}
+
+#define tsr_shared_visibility TSR_KERNEL(tsr_shared_visibility)
+
+/* For a flat batch and one hard, orthographic map: the visibility that all fragments would get, or a negative
+ * number if they may differ. `index` is as for tsr_look_up_shadow(). */
+float tsr_shared_visibility(tsr_batch *batch, const tsr_shadow_look_up *shadow, int index);
 
 #endif
