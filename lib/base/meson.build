@@ -1,6 +1,7 @@
 library_sources += files(
   'arena.c',
   'cores.c',
+  'courier.c',
   'error.c',
   'file.c',
   'file_set.c',

@@ -138,12 +138,12 @@ tsr_bytes tsr_png_take_bytes(tsr_png_encoder *encoder) {
     return bytes;
 }
 
-bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
-                    tsr_error *err) {
+bool tsr_png_encode_as(tsr_png_encoder *encoder, const tsr_image *image, int channels, int threads,
+                       tsr_bytes *file, tsr_error *err) {
     if (image->width < 1 || image->height < 1 || image->width > TSR_MAX_IMAGE_SIDE)
         return tsr_fail(err, TSR_ERR_LIMIT, "cannot make a PNG of %d x %d pixels", image->width,
                         image->height);
-    const int channels = tsr_image_is_opaque(image, threads) ? 3 : 4;
+
     encoder->file.count = 0;
     if (!tsr_png_add_head(encoder, image->width, image->height, channels) ||
         !tsr_png_add_band(encoder, (tsr_png_band){image, channels, .is_first = true, .is_last = true},
@@ -152,6 +152,11 @@ bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int thread
         return tsr_fail_memory(err);
     *file = tsr_png_take_bytes(encoder);
     return true;
+}
+
+bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
+                    tsr_error *err) {
+    return tsr_png_encode_as(encoder, image, tsr_image_is_opaque(image, threads) ? 3 : 4, threads, file, err);
 }
 
 void tsr_png_encoder_free(tsr_png_encoder *encoder) {

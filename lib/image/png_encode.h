@@ -20,6 +20,10 @@ typedef struct tsr_png_encoder {
 bool tsr_png_encode(tsr_png_encoder *encoder, const tsr_image *image, int threads, tsr_bytes *file,
                     tsr_error *err);
 
+/* The same with 3 channels or 4, for a caller that knows whether the image is opaque. */
+bool tsr_png_encode_as(tsr_png_encoder *encoder, const tsr_image *image, int channels, int threads,
+                       tsr_bytes *file, tsr_error *err);
+
 /* As `channels`: red and green are the high and low bytes of one 16-bit grey. */
 enum { TSR_PNG_DEEP_GREY = 2 };
 

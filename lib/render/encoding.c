@@ -1,5 +1,6 @@
 #include "render/encoding.h"
 
+#include "base/courier.h"
 #include "render/recipe.h"
 
 #include <isa-l/crc.h>
@@ -11,6 +12,7 @@ typedef struct encoding {
     void *state;
     tsr_outlet *outlet;       /* either this */
     const tsr_layout *layout; /* or this */
+    tsr_courier *courier;     /* with a layout */
 } encoding;
 
 typedef struct worker_scratch {
@@ -33,9 +35,13 @@ static bool process_frame(const void *context, const tsr_finished_frame *frame, 
     scratch->format = self->format;
     if (!self->format->encode(self->state, &seen, &scratch->bytes, err)) return false;
     char path[PATH_MAX];
-    return self->outlet || (tsr_layout_path(self->layout, self->job, frame->number, path, err) &&
-                            tsr_file_write_stamped(path, scratch->bytes,
-                                                   tsr_stamp_for_frames(self->job, frame->number, 1), err));
+    if (self->outlet) return true;
+    if (!tsr_layout_path(self->layout, self->job, frame->number, path, err)) return false;
+    const tsr_stamp stamp = tsr_stamp_for_frames(self->job, frame->number, 1);
+    /* Frames that have several threads come one at a time, and would all wait. */
+    return frame->threads > 1 && self->job->frame_count > 1
+               ? tsr_courier_send(self->courier, path, scratch->bytes, stamp, err)
+               : tsr_file_write_stamped(path, scratch->bytes, stamp, err);
 }
 
 static bool deliver_frame(void *context, const tsr_finished_frame *frame, tsr_error *err) {
@@ -104,7 +110,11 @@ bool tsr_encode_to_file(const tsr_format_info *format, const tsr_job *job, const
 
 bool tsr_encode_to_files(const tsr_format_info *format, const tsr_job *job, const tsr_layout *layout,
                          tsr_error *err) {
-    if (!format->begin) return encode_frames(&(encoding){format, job, .layout = layout}, err);
+    if (!format->begin) {
+        tsr_courier courier = {0};
+        const bool ok = encode_frames(&(encoding){format, job, .layout = layout, .courier = &courier}, err);
+        return tsr_courier_finish(&courier, err) && ok;
+    }
     tsr_job single = *job;
     single.frame_count = 1;
     for (int index = 0; index < job->frame_count; index++) {
