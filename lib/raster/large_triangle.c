@@ -162,6 +162,55 @@ TSR_INLINE void walk_blocks(tsr_tile *tile, const triangle *t, uint64_t blocks, 
     }
 }
 
+/* One row of a block's stamps. `solid` is NULL if nothing solid can hide the triangle there. */
+TSR_INLINE void layer_row(tsr_tile *tile, tsr_walk *walk, const tsr_samples *solid, bool is_covered) {
+    vf depth = next_depth_row(&walk->depth);
+    vi edges[3] = {walk->edges[0], walk->edges[1], walk->edges[2]};
+    for (int x = 0; x < TSR_BLOCK_SIZE; x += STAMP_WIDTH) {
+        vf depths[4];
+        vi shows[4];
+        TSR_UNROLL
+        for (int i = 0; i < 4; i++, depth += walk->depth.step_across) {
+            depths[i] = vf_min(depth, walk->depth.nearest);
+            shows[i] = is_covered ? vi_splat(-1) : (edges[0] | edges[1] | edges[2]) >= 0;
+            if (solid) shows[i] &= depths[i] >= solid[x + i].depth;
+            TSR_UNROLL
+            for (int e = 0; e < 3; e++)
+                edges[e] += walk->step_across[e];
+        }
+        const int stamp = stamp_at(walk->x + x, walk->y);
+        if (!vi_any(shows[0] | shows[1] | shows[2] | shows[3]) ||
+            append_layer(tile, stamp, depths, shows, walk->id))
+            continue;
+        for (int i = 0; i < 4; i++)
+            if (vi_any(shows[i])) insert_layer(tile, stamp, i, shows[i], (tsr_samples){depths[i], walk->id});
+    }
+}
+
+/* For a blended triangle with just four samples: a stamp at a time. */
+static void walk_layers(tsr_tile *tile, const triangle *t, const block_survey *survey) {
+    const uint64_t unhidden = survey->in_front & ~tile->expanded_blocks;
+    expand_blocks(tile, survey->touched & ~unhidden);
+    tsr_walk walk = {.id = vi_splat((int32_t)t->id)};
+    vi at_middle[3];
+    start_edges(t, tile->lane_samples, 1, &walk, at_middle);
+    FOR_EACH_BIT (block, survey->touched) {
+        walk.x = block_x((int)block);
+        walk.y = TSR_MAX(block_y((int)block), t->span.y0 & -STAMP_HEIGHT);
+        walk.depth = start_depth_walk_at(&t->plane, tile->lane_samples, walk.x, walk.y, 4);
+        for (const int last = TSR_MIN(walk.y | (TSR_BLOCK_SIZE - 1), t->span.y1); walk.y <= last;
+             walk.y += STAMP_HEIGHT) {
+            if ((unhidden & survey->covered) >> block & 1) {
+                layer_row(tile, &walk, NULL, true);
+            } else {
+                move_edges(t, at_middle, &walk);
+                layer_row(tile, &walk, unhidden >> block & 1 ? NULL : samples_at(tile, 0, walk.x, walk.y, 4),
+                          false);
+            }
+        }
+    }
+}
+
 /* For each quarter of a block, row by row, the blocks in which the triangle may touch it. */
 TSR_INLINE void survey_quarters(const triangle *t, uint64_t blocks, uint64_t touched[4]) {
     for (int quarter = 0; quarter < 4; quarter++)
@@ -232,6 +281,10 @@ void tsr_draw_large_triangle(const tsr_drawing *drawing, const tsr_screen_vertex
     survey_blocks(tile, &t, &survey);
     if (!survey.touched) return;
     add_triangle(drawing, primitive, shows_back);
+    if (drawing->fate == KEEP_LAYERS && tile->sample_count == 4 && !tile->job->draws_all) {
+        walk_layers(tile, &t, &survey);
+        return;
+    }
     const bool is_solid = drawing->fate == KEEP_NEAREST || drawing->fate == KEEP_DEPTH;
     const uint64_t blocks = is_solid ? claim_blocks(tile, &t, &survey, drawing->fate) : survey.touched;
     expand_blocks(tile, blocks);

@@ -28,6 +28,19 @@ TSR_INLINE vi earlier_lanes(const tsr_tile *tile, uint32_t id, const vi *others,
     return (earlier >> vi_lane_numbers() & 1) != 0;
 }
 
+/* Gives a stamp one more layer at the far end, whose samples are not set. False when memory runs out. */
+TSR_INLINE bool push_slab(tsr_tile *tile, int stamp) {
+    const size_t end = tile->slab_samples.count + (size_t)tile->sample_count;
+    if (!TSR_LIST_RESERVE(&tile->slab_samples, end) ||
+        !TSR_LIST_PUSH(&tile->slab_in_front, tile->farthest_slab[stamp])) {
+        tile->out_of_memory = true;
+        return false;
+    }
+    tile->slab_samples.count = end;
+    tile->farthest_slab[stamp] = (int32_t)tile->slab_in_front.count - 1;
+    return true;
+}
+
 /* Sorts the `unplaced` lanes of `entry` into vector `index` of a stamp's layers. */
 TSR_INLINE void insert_layer(tsr_tile *tile, int stamp, int index, vi unplaced, tsr_samples entry) {
     int32_t slab = tile->farthest_slab[stamp];
@@ -50,6 +63,25 @@ TSR_INLINE void insert_layer(tsr_tile *tile, int stamp, int index, vi unplaced, 
         if (steps == LONGEST_INSERTION) tile->is_jumbled[stamp] = true;
     }
     *here = select_samples(unplaced, entry, *here);
+}
+
+/* The common case, for one pass of four samples: the triangle lies behind all of a stamp's layers, and finds
+ * no gap in them. False if that is not so. */
+TSR_INLINE bool append_layer(tsr_tile *tile, int stamp, const vf depths[4], const vi shows[4], vi id) {
+    const int32_t farthest = tile->farthest_slab[stamp];
+    if (farthest != TSR_NONE) {
+        vi passes = {0};
+        TSR_UNROLL
+        for (int i = 0; i < 4; i++)
+            passes |= shows[i] & (depths[i] >= tile->slab_samples.items[4 * (size_t)farthest + i].depth);
+        if (vi_any(passes)) return false;
+    }
+    if (!push_slab(tile, stamp)) return true;
+    tsr_samples *slab = tile->slab_samples.items + tile->slab_samples.count - 4;
+    TSR_UNROLL
+    for (int i = 0; i < 4; i++)
+        slab[i] = (tsr_samples){vf_select(shows[i], depths[i], vf_splat(-INFINITY)), shows[i] & id};
+    return true;
 }
 
 #endif

@@ -1,4 +1,4 @@
-#include "raster/drawing.h"
+#include "raster/layers.h"
 
 #include "base/maths.h"
 
@@ -115,17 +115,10 @@ bool tsr_tile_hides(tsr_tile *tile, tsr_span span, float depth) {
 }
 
 bool tsr_tile_add_slab(tsr_tile *tile, int stamp) {
-    const size_t first = tile->slab_samples.count, end = first + (size_t)tile->sample_count;
-    if (!TSR_LIST_RESERVE(&tile->slab_samples, end) ||
-        !TSR_LIST_PUSH(&tile->slab_in_front, tile->farthest_slab[stamp])) {
-        tile->out_of_memory = true;
-        return false;
-    }
-    tsr_samples *samples = tile->slab_samples.items;
-    for (size_t i = first; i < end; i++)
+    if (!push_slab(tile, stamp)) return false;
+    tsr_samples *samples = slab_samples(tile, tile->farthest_slab[stamp]);
+    for (int i = 0; i < tile->sample_count; i++)
         samples[i] = (tsr_samples){vf_splat(-INFINITY), vi_splat(NO_TRIANGLE)};
-    tile->slab_samples.count = end;
-    tile->farthest_slab[stamp] = (int32_t)tile->slab_in_front.count - 1;
     return true;
 }
 
