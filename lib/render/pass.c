@@ -3,6 +3,7 @@
 #include "render/kernels.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 
 struct tsr_workers {
     const tsr_kernels *kernels;
@@ -87,13 +88,27 @@ static bool run_tile(const tsr_pass *pass, tsr_workers *workers, int tile) {
            workers->kernels->run_tile(*workspace, &own, rect);
 }
 
+/* Neighbouring tiles read the same texels and clusters, so a thread takes a run of them. Runs get shorter, so
+ * that the threads end together. Returns its end. */
+static int take_run(atomic_int *next, int count, int threads, int *first) {
+    enum { LONGEST_RUN = 32 };
+    int end;
+    *first = atomic_load(next);
+    do
+        end = TSR_MIN(*first + TSR_CLAMP((count - *first) / (8 * threads), 1, LONGEST_RUN), count);
+    while (!atomic_compare_exchange_weak(next, first, end));
+    return end;
+}
+
 bool tsr_pass_run(const tsr_pass *pass, tsr_workers *workers, tsr_error *err) {
     const int count = tsr_pass_tile_count(pass);
+    atomic_int next = 0;
     bool ok = true;
     /* Tiles only read the pass and write their own pixels, so any schedule gives the same picture. */
-#pragma omp parallel for schedule(dynamic, 2) num_threads(workers->threads) reduction(&& : ok)
-    for (int tile = 0; tile < count; tile++)
-        ok = ok && run_tile(pass, workers, tile);
+#pragma omp parallel num_threads(workers->threads) reduction(&& : ok)
+    for (int tile = 0, end = 0;
+         ok && (tile < end || (end = take_run(&next, count, workers->threads, &tile)) > tile); tile++)
+        ok = run_tile(pass, workers, tile);
     return ok || tsr_fail_memory(err);
 }
 
