@@ -40,7 +40,8 @@ void tsr_shade_alpha(tsr_batch *batch) {
     if (mipmap) multiply_alpha(batch, mipmap->texels, 0);
 }
 
-static void shade_metal_roughness(tsr_batch *batch) {
+/* Leaves the map's red channel, which often is the occlusion, in `reds`. */
+static void shade_metal_roughness(tsr_batch *batch, vf *reds) {
     const tsr_mipmap *mipmap = tsr_open_map(batch, TSR_MAP_METAL_ROUGHNESS);
     const float unit = mipmap ? PER_TEXEL_UNIT : 1;
     const float metallic = batch->material->metallic * unit, roughness = batch->material->roughness * unit;
@@ -50,6 +51,7 @@ static void shade_metal_roughness(tsr_batch *batch) {
         if (mipmap) filter_texels(batch, i, mipmap->texels, false, texel);
         f->roughness = vf_at_least(texel[1] * roughness, TSR_LEAST_ROUGHNESS);
         f->metallic = texel[2] * metallic;
+        reds[i] = texel[0];
     }
 }
 
@@ -103,16 +105,22 @@ static void smooth_highlights(tsr_batch *batch) {
 }
 
 /* Sets `occlusion` only where a later stage reads it. */
-static void occlude_ambient(tsr_batch *batch, const tsr_view_lights *lights) {
+static void occlude_ambient(tsr_batch *batch, const tsr_view_lights *lights, const vf *metal_roughness_reds) {
     const bool is_kept = lights->environment.panorama || batch->features || lights->occlusion;
     if (!is_kept && lights->ambient[0] <= 0 && lights->ambient[1] <= 0 && lights->ambient[2] <= 0) return;
     const tsr_mipmap *mipmap = tsr_open_map(batch, TSR_MAP_OCCLUSION);
     if (!mipmap && !is_kept) return;
     const float strength = batch->material->occlusion_strength;
+    const bool is_read = mipmap && batch->material->type == TSR_MATERIAL_PBR &&
+                         batch->located_slots >> TSR_MAP_METAL_ROUGHNESS & 1 &&
+                         mipmap == batch->material->maps[TSR_MAP_METAL_ROUGHNESS].texture->mipmap;
     for (size_t i = 0, count = batch->has_even_light ? 1 : batch->vector_count; i < count; i++) {
         tsr_fragments *f = &batch->fragments[i];
         vf texel[4] = {0};
-        if (mipmap) filter_texels(batch, i, mipmap->texels, false, texel);
+        if (is_read && batch->lit_vectors >> i & 1)
+            texel[0] = metal_roughness_reds[i];
+        else if (mipmap)
+            filter_texels(batch, i, mipmap->texels, false, texel);
         const vf mapped = mipmap ? texel[0] * (strength * PER_TEXEL_UNIT) + (1 - strength) : vf_splat(1);
         /* A baked map already holds the model's own occlusion, which must not count twice. */
         f->occlusion = lights->occlusion ? vf_min(f->occlusion, mapped) : mapped;
@@ -144,18 +152,19 @@ static void start_light(tsr_batch *batch, const tsr_view_lights *lights) {
 }
 
 static void prepare_for_lights(tsr_batch *batch, const tsr_view_lights *lights) {
+    vf reds[BATCH_VECTORS];
     if (lights->occlusion) tsr_look_up_occlusion(batch, lights);
     if (batch->lit_vectors) {
         const bool is_pbr = batch->material->type == TSR_MATERIAL_PBR;
         if (is_pbr)
-            shade_metal_roughness(batch);
+            shade_metal_roughness(batch, reds);
         else
             map_specular(batch);
         if (batch->features) tsr_read_finish(batch);
         bend_normals(batch);
         if (is_pbr && batch->tile->job->smooths_highlights) smooth_highlights(batch);
     }
-    occlude_ambient(batch, lights);
+    occlude_ambient(batch, lights, reds);
 }
 
 void tsr_shade_surface(tsr_batch *batch, const tsr_view_lights *lights) {
