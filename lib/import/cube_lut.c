@@ -42,7 +42,7 @@ static bool read_numbers(parser *self, tsr_bytes line, int count, float *numbers
 }
 
 static bool read_size(parser *self, tsr_bytes line, tsr_lut_table *table, int limit) {
-    float size;
+    float size = 0;
     if (!read_numbers(self, line, 1, &size)) return false;
     if (table->size) return tsr_fail(self->err, TSR_ERR_INVALID, "the size is given twice");
     if (size < 2 || size > (float)limit || size != floorf(size))
