@@ -24,6 +24,7 @@ typedef struct tsr_geometry {
     float *tangents;  /* 4 per vertex as in glTF: along +u, then the bitangent's sign */
     float *uvs[TSR_UV_SETS]; /* 2 per vertex; (0, 0) is an image's top-left corner */
     float *colors;           /* 4 per vertex: linear RGBA, which multiplies the base colour */
+    float *velocities; /* 3 per vertex, in world units a second; only particles that are blurred have them */
     uint32_t *indices; /* 1 per point, 2 per line, or 3 per triangle, counter-clockwise from the front */
 
     /* NULL unless it is to be subdivided. Beside each index, the vertex as its file numbers it. A polygon is

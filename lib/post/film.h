@@ -9,11 +9,18 @@
 #include "post/channels.h"
 #include "raster/view.h"
 
-/* How the scene has moved a moment after the frame. */
+/* Where a draw is a moment after the frame. */
+typedef struct tsr_moved_draw {
+    tsr_affine to_world;
+    const float *positions; /* NULL if it stands still */
+} tsr_moved_draw;
+
+/* How the scene has moved by then. */
 typedef struct tsr_frame_motion {
-    const tsr_draw *draws;  /* of the frame's pose */
-    const tsr_draw **later; /* for each of those: itself after that moment, or NULL if it stands still */
+    const tsr_draw *draws;       /* of the frame's pose */
+    const tsr_moved_draw *moved; /* for each of those */
     size_t count;
+    double seconds;           /* of that moment */
     tsr_affine later_view;    /* from the world, in the units of the frame's view */
     float camera_shift[3][4]; /* from a point that stands still to how far it moves, both in view space */
     float later_zoom[2];

@@ -16,9 +16,8 @@ static void put(float *to, tsr_vec3 v) {
         to[axis] = (float)v.at[axis];
 }
 
-static tsr_vec3 vertex_in_view(const tsr_affine *from_world, const tsr_draw *draw, size_t vertex) {
-    const tsr_vec3 position = tsr_v3_from_floats(draw->geometry->positions + 3 * vertex);
-    return tsr_affine_point(from_world, tsr_affine_point(&draw->to_world, position));
+static tsr_vec3 vertex_in_world(const tsr_affine *to_world, const float *positions, size_t vertex) {
+    return tsr_affine_point(to_world, tsr_v3_from_floats(positions + 3 * vertex));
 }
 
 /* The side's share of a point in the plane that it spans with `other`, which may be parallel or zero. */
@@ -36,15 +35,21 @@ static void follow_triangle(triangle_motion *out, const tsr_tile *tile, const ts
     const tsr_tile_triangle triangle = tile->triangles.items[id];
     const tsr_draw *draw = tile->draws.items[triangle.draw].draw;
     const size_t index = ((uintptr_t)draw - (uintptr_t)motion->draws) / sizeof *draw;
-    const tsr_draw *later = index < motion->count ? motion->later[index] : NULL;
     out->id = id;
-    out->moves = later;
-    if (!later) return;
+    out->moves = index < motion->count && motion->moved[index].positions;
+    if (!out->moves) return;
+    const tsr_moved_draw *moved = &motion->moved[index];
+    const tsr_geometry *geometry = draw->geometry;
     tsr_vec3 corners[3];
     for (size_t i = 0; i < 3; i++) {
-        const size_t vertex = tsr_corner_vertex(draw->geometry, triangle.primitive, i);
-        corners[i] = vertex_in_view(&tile->job->view.from_world, draw, vertex);
-        put(out->shifts[i], tsr_v3_sub(vertex_in_view(&motion->later_view, later, vertex), corners[i]));
+        const size_t vertex = tsr_corner_vertex(geometry, triangle.primitive, i);
+        tsr_vec3 later = vertex_in_world(&moved->to_world, moved->positions, vertex);
+        if (geometry->velocities)
+            later = tsr_v3_add(
+                later, tsr_v3_scale(tsr_v3_from_floats(geometry->velocities + 3 * vertex), motion->seconds));
+        corners[i] = tsr_affine_point(&tile->job->view.from_world,
+                                      vertex_in_world(&draw->to_world, geometry->positions, vertex));
+        put(out->shifts[i], tsr_v3_sub(tsr_affine_point(&motion->later_view, later), corners[i]));
     }
     const tsr_vec3 sides[2] = {tsr_v3_sub(corners[1], corners[0]), tsr_v3_sub(corners[2], corners[0])};
     put(out->corner, corners[0]);

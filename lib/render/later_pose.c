@@ -1,32 +1,67 @@
 #include "render/later_pose.h"
 
-#include "scene/lod.h"
+#include "scene/bodies.h"
+
+#include <stdlib.h>
 
 /* In frames. It is short, so that a cut at the next frame is not taken for motion. */
 static const double MOMENT = 1.0 / 32;
 
-/* NULL if it is the same draw in the same place, or not the same draw at all. */
-static const tsr_draw *if_moved(const tsr_draw *now, const tsr_draw *later) {
-    const tsr_geometry *before = now->geometry, *after = later->geometry;
-    if (before->indices != after->indices || before->vertex_count != after->vertex_count) return NULL;
-    const bool is_bent =
-        before->positions != after->positions &&
-        !tsr_same_bits(before->positions, after->positions, before->vertex_count * sizeof(float[3]));
-    return is_bent || !tsr_same_bits(&now->to_world, &later->to_world, sizeof now->to_world) ? later : NULL;
+/* What a draw follows in one pose. */
+typedef struct carrier {
+    const tsr_affine *space;
+    const float *positions;
+} carrier;
+
+static int compare_to_body(const void *node, const void *body) {
+    return *(const int *)node - (*(const tsr_body *const *)body)->node;
 }
 
-/* Both lists are in the order of their nodes, but either may lack some. Returns whether any draw moves. */
-static bool pair_draws(const tsr_pose *now, const tsr_pose *later, const tsr_draw **partners) {
-    bool any_moves = false;
-    for (size_t i = 0, next = 0; i < now->draws.count; i++) {
-        const tsr_draw *draw = &now->draws.items[i];
-        while (next < later->draws.count && later->draws.items[next].node < draw->node)
-            next++;
-        const bool is_there = next < later->draws.count && later->draws.items[next].node == draw->node;
-        partners[i] = is_there ? if_moved(draw, &later->draws.items[next++]) : NULL;
-        any_moves |= partners[i] != NULL;
+/* Lines that are drawn along a bent mesh have its positions, and so follow its bending too. */
+static void find_carriers(const tsr_draw *draw, const tsr_scene *scene, const tsr_pose *const poses[2],
+                          carrier carriers[2]) {
+    for (int i = 0; i < 2; i++)
+        carriers[i] = (carrier){&poses[i]->places.to_world[draw->node], draw->geometry->positions};
+    const tsr_bodies *bodies = tsr_pose_bodies(poses[0]);
+    if (!bodies->all.count) return;
+    tsr_body **found =
+        bsearch(&draw->node, bodies->all.items, bodies->all.count, sizeof(tsr_body *), compare_to_body);
+    for (size_t part = 0; found && part < scene->graph.nodes.items[draw->node].mesh->part_count; part++) {
+        if ((*found)->limbs[part].bent.positions != draw->geometry->positions) continue;
+        for (int i = 0; i < 2; i++) {
+            const tsr_body *body = tsr_pose_bodies(poses[i])->all.items[found - bodies->all.items];
+            if (body->limbs[part].bend.joints) carriers[i].space = &body->skin_to_world;
+            carriers[i].positions = body->limbs[part].bent.positions;
+        }
+        return;
     }
-    return any_moves;
+}
+
+static tsr_affine placed_in(const tsr_affine *space, const tsr_geometry *geometry) {
+    return tsr_affine_from_columns(tsr_affine_column(space, 0), tsr_affine_column(space, 1),
+                                   tsr_affine_column(space, 2), tsr_affine_point(space, geometry->origin));
+}
+
+static tsr_moved_draw follow_draw(const tsr_draw *draw, const tsr_scene *scene,
+                                  const tsr_pose *const poses[2]) {
+    const tsr_geometry *geometry = draw->geometry;
+    tsr_moved_draw moved = {draw->to_world, geometry->velocities ? geometry->positions : NULL};
+    if (moved.positions || draw->node == TSR_NONE || !poses[1]->places.is_shown[draw->node]) return moved;
+    carrier carriers[2];
+    find_carriers(draw, scene, poses, carriers);
+    if (tsr_same_bits(carriers[0].space, carriers[1].space, sizeof(tsr_affine)) &&
+        (carriers[0].positions == carriers[1].positions ||
+         tsr_same_bits(carriers[0].positions, carriers[1].positions,
+                       geometry->vertex_count * sizeof(float[3]))))
+        return moved;
+    const tsr_affine placed = placed_in(carriers[0].space, geometry);
+    if (tsr_same_bits(&placed, &draw->to_world, sizeof placed))
+        return (tsr_moved_draw){placed_in(carriers[1].space, geometry), carriers[1].positions};
+    /* A billboard or a section's cap goes along with its node, but does not turn with it. */
+    for (int row = 0; row < 3; row++)
+        moved.to_world.m[row][3] += carriers[1].space->m[row][3] - carriers[0].space->m[row][3];
+    moved.positions = geometry->positions;
+    return moved;
 }
 
 /* Returns whether the camera moves or zooms. */
@@ -63,12 +98,18 @@ bool tsr_find_motion(tsr_later_pose *later, const tsr_renderer *renderer, int fr
     const double moment = frame > 0 && frame == scene->animation.frames - 1 ? -MOMENT : MOMENT;
     later->pose.threads = renderer->threads;
     later->pose.is_only_measured = true;
-    if (!tsr_pose_frame(&later->pose, scene, frame + moment, err) ||
-        !tsr_pose_lods_as(&later->pose, now, scene, err))
-        return false;
-    if (!TSR_LIST_RESERVE(&later->partners, now->draws.count)) return tsr_fail_memory(err);
-    *motion = (tsr_frame_motion){now->draws.items, later->partners.items, now->draws.count};
-    const bool draws_move = pair_draws(now, &later->pose, later->partners.items);
+    if (!tsr_pose_frame(&later->pose, scene, frame + moment, err)) return false;
+    if (!TSR_LIST_RESERVE(&later->moved, now->draws.count)) return tsr_fail_memory(err);
+    *motion = (tsr_frame_motion){now->draws.items, later->moved.items, now->draws.count,
+                                 later->pose.seconds - now->seconds};
+    bool draws_move = false;
+    const int threads = now->draws.count > TSR_FEW_NODES ? tsr_workers_threads(renderer->workers) : 1;
+#pragma omp parallel for num_threads(threads) reduction(| : draws_move)
+    for (size_t i = 0; i < now->draws.count; i++) {
+        later->moved.items[i] =
+            follow_draw(&now->draws.items[i], scene, (const tsr_pose *[]){now, &later->pose});
+        draws_move |= later->moved.items[i].positions != NULL;
+    }
     if (follow_camera(&later->pose, view, motion) || draws_move)
         motion->gain = (float)(shutter / 360 / MOMENT / 2 / scene->output.supersample);
     return true;
@@ -76,5 +117,5 @@ bool tsr_find_motion(tsr_later_pose *later, const tsr_renderer *renderer, int fr
 
 void tsr_later_pose_free(tsr_later_pose *later) {
     tsr_pose_free(&later->pose);
-    tsr_free(later->partners.items);
+    tsr_free(later->moved.items);
 }

@@ -8,7 +8,7 @@
 /* Zeroed, it is empty. It serves one renderer. */
 typedef struct tsr_later_pose {
     tsr_pose pose;
-    TSR_LIST(const tsr_draw *) partners;
+    TSR_LIST(tsr_moved_draw) moved;
 } tsr_later_pose;
 
 /* The renderer must be posed at this frame, with `view` as its camera's. `shutter` is in degrees. The result

@@ -52,4 +52,9 @@ bool tsr_bodies_update(tsr_bodies *bodies, const tsr_scene *scene, const tsr_pla
 
 void tsr_bodies_free(tsr_bodies *bodies);
 
+struct tsr_pose;
+
+/* Of a pose whose draws are placed. */
+const tsr_bodies *tsr_pose_bodies(const struct tsr_pose *pose);
+
 #endif

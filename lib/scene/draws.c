@@ -170,11 +170,8 @@ bool tsr_pose_lods(tsr_pose *pose, const tsr_scene *scene, tsr_error *err) {
     return !tsr_choose_lods(pose, scene) || revise(pose, scene, true, err);
 }
 
-bool tsr_pose_lods_as(tsr_pose *pose, const tsr_pose *other, const tsr_scene *scene, tsr_error *err) {
-    const size_t size = scene->graph.nodes.count * sizeof *pose->is_left_out;
-    if (!pose->is_left_out || tsr_same_bits(pose->is_left_out, other->is_left_out, size)) return true;
-    memcpy(pose->is_left_out, other->is_left_out, size);
-    return revise(pose, scene, true, err);
+const tsr_bodies *tsr_pose_bodies(const tsr_pose *pose) {
+    return &pose->motion->bodies;
 }
 
 void tsr_pose_free(tsr_pose *pose) {

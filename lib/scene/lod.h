@@ -27,7 +27,4 @@ bool tsr_begin_lods(tsr_pose *pose, const tsr_scene *scene);
 /* Chooses by the pose's places and camera alone, never by an earlier choice. True if anything changed. */
 bool tsr_choose_lods(tsr_pose *pose, const tsr_scene *scene);
 
-/* Makes a pose that is only measured show the levels that `other` does, so that their draws can be paired. */
-bool tsr_pose_lods_as(tsr_pose *pose, const tsr_pose *other, const tsr_scene *scene, tsr_error *err);
-
 #endif

@@ -15,6 +15,7 @@ typedef struct emission {
     tsr_affine *places; /* of the node, `step` seconds apart from number `first_place` on */
     size_t place_count;
     double step, first_place;
+    tsr_affine carrying; /* from a point of the node to its velocity, if the particles are attached */
 } emission;
 
 /* Steele et al. 2014, "Fast Splittable Pseudorandom Number Generators". */
@@ -101,12 +102,17 @@ static bool find_particle(const emission *e, double birth, uint64_t *state, tsr_
     const double age = e->now - birth, life = vary(emitter->life, emitter->life_variation, state);
     if (!(age >= 0 && age < life)) return false;
     const flight flown = flight_after(emitter->drag, age);
-    tsr_vec3 own = tsr_v3_scale(choose_velocity(e, state), flown.coasting);
+    const tsr_vec3 launch = choose_velocity(e, state);
+    tsr_vec3 own = tsr_v3_scale(launch, flown.coasting);
     for (int axis = 0; axis < 3; axis++)
         own.at[axis] += emitter->extent.at[axis] * (next_share(state) - 0.5);
     const tsr_affine place = place_at(e, birth);
     particle->position =
         tsr_v3_add(tsr_affine_point(&place, own), tsr_v3_scale(emitter->gravity, flown.falling));
+    const tsr_vec3 coasting =
+        tsr_v3_scale(tsr_affine_direction(&place, launch), 1 - emitter->drag * flown.coasting);
+    particle->velocity = tsr_v3_add(tsr_v3_add(coasting, tsr_v3_scale(emitter->gravity, flown.coasting)),
+                                    tsr_affine_point(&e->carrying, own));
     const double size = vary(emitter->size, emitter->size_variation, state) * mean_scale(&place) *
                         over_life(&emitter->sizes, 1, 0, age / life);
     particle->size = (float)TSR_MIN(size, TSR_LARGEST_COORDINATE);
@@ -136,6 +142,16 @@ static bool look_up_places(emission *e, int node, const tsr_scene *scene, const 
         e->places[i] = tsr_node_to_world(scene, node, frame + (seconds - e->now) * fps, seconds);
     }
     return true;
+}
+
+static tsr_affine velocity_of_node(int node, const tsr_scene *scene, const tsr_places *places, double frame,
+                                   double now) {
+    const double moment = 1.0 / 32, seconds = moment / scene->animation.fps;
+    tsr_affine velocity = tsr_node_to_world(scene, node, frame + moment, now + seconds);
+    for (int i = 0; i < 12; i++)
+        velocity.m[i / 4][i % 4] =
+            (velocity.m[i / 4][i % 4] - places->to_world[node].m[i / 4][i % 4]) / seconds;
+    return velocity;
 }
 
 /* Particle n is born at a random time within the n-th interval. */
@@ -168,6 +184,8 @@ bool tsr_find_particles(const tsr_sprites *sprites, const tsr_scene *scene, cons
                   tsr_v3_length(emitter->velocity), tsr_cos_degrees(emitter->spread)};
     if (e.speed > 0)
         e.aim = tsr_look_along(tsr_v3(0, 0, 0), tsr_v3_scale(emitter->velocity, -1), tsr_v3(0, 1, 0));
+    if (emitter->is_attached && places->levels[sprites->node])
+        e.carrying = velocity_of_node(sprites->node, scene, places, frame, e.now);
     const bool ok = look_up_places(&e, sprites->node, scene, places, frame) ? emit(&e, particles, err)
                                                                             : tsr_fail_memory(err);
     tsr_free(e.places);

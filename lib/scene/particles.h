@@ -9,7 +9,8 @@
 typedef struct tsr_particle {
     tsr_vec3 position; /* in world space */
     float size, degrees;
-    float color[4]; /* linear RGBA */
+    float color[4];    /* linear RGBA */
+    tsr_vec3 velocity; /* in world units a second */
 } tsr_particle;
 
 /* Its owner passes `items` to tsr_free(). */

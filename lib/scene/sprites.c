@@ -1,6 +1,7 @@
 #include "scene/sprites.h"
 
 #include "base/maths.h"
+#include "scene/effects.h"
 #include "scene/particles.h"
 
 /* From the middle to the right edge and to the top, for a size of 1. */
@@ -62,6 +63,9 @@ static bool write_rectangle(const tsr_geometry *geometry, size_t number, const t
             const double at = middle.at[axis] + right * face.right.at[axis] + up * face.up.at[axis];
             if (!(fabs(at) + fabs(geometry->origin.at[axis]) < TSR_LARGEST_COORDINATE)) return false;
             geometry->positions[3 * vertex + axis] = (float)at;
+            if (geometry->velocities)
+                geometry->velocities[3 * vertex + axis] =
+                    (float)TSR_CLAMP(particle->velocity.at[axis], -1e30, 1e30);
         }
         memcpy(geometry->colors + 4 * vertex, particle->color, sizeof particle->color);
     }
@@ -72,7 +76,7 @@ static bool write_rectangle(const tsr_geometry *geometry, size_t number, const t
 }
 
 static bool add_draw(tsr_made_list *geometries, const tsr_sprites *sprites, const tsr_particle *particles,
-                     size_t count, tsr_pose *pose, tsr_error *err) {
+                     size_t count, bool is_blurred, tsr_pose *pose, tsr_error *err) {
     if (!count) return true;
     tsr_made *made = tsr_made_list_add(geometries);
     if (!made) return tsr_fail_memory(err);
@@ -84,7 +88,9 @@ static bool add_draw(tsr_made_list *geometries, const tsr_sprites *sprites, cons
                                .uvs = {tsr_made_array(made, count, sizeof(float[4][2]))},
                                .colors = tsr_made_array(made, count, sizeof(float[4][4])),
                                .indices = tsr_made_array(made, count, sizeof(uint32_t[6]))};
-    if (!geometry->positions || !geometry->uvs[0] || !geometry->colors || !geometry->indices)
+    if (is_blurred) geometry->velocities = tsr_made_array(made, count, sizeof(float[4][3]));
+    if ((is_blurred && !geometry->velocities) || !geometry->positions || !geometry->uvs[0] ||
+        !geometry->colors || !geometry->indices)
         return tsr_fail_memory(err);
     const facing face = face_camera(sprites, pose);
     for (size_t i = 0; i < count; i++)
@@ -112,7 +118,8 @@ bool tsr_draw_sprites(tsr_made_list *geometries, tsr_pose *pose, const tsr_scene
         ok = ok &&
              (sprites->emitter ? tsr_find_particles(sprites, scene, &pose->places, frame, &particles, err)
                                : TSR_LIST_PUSH(&particles, billboard) || tsr_fail_memory(err));
-        ok = ok && add_draw(geometries, sprites, particles.items, particles.count, pose, err);
+        const bool is_blurred = sprites->emitter && scene->effects && scene->effects->motion_blur;
+        ok = ok && add_draw(geometries, sprites, particles.items, particles.count, is_blurred, pose, err);
     }
     tsr_free(particles.items);
     return ok;

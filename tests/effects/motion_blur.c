@@ -119,8 +119,32 @@ static void a_skin_is_blurred_as_it_bends(void **state) {
         assert_near(AT(picture, hdr, x, 48)[0], cover(x - 47.5, 10), 1e-3);
 }
 
+static void lines_billboards_and_particles_are_blurred_too(void **state) {
+    (void)state;
+    static const char *const NODES[] = {
+        "'billboard': {'material': 'white', 'size': 8}, 'keyframes': [{'frame': 0, 'translation': [48, -48, 0]}, {'frame': 1, 'translation': [68, -48, 0]}]",
+        "'translation': [48, -48, 0], 'particles': {'rate': 0, 'burst': 1, 'size': 8, 'velocity': [600, 0, 0], 'spread': 0,"
+        "'material': 'white', 'speed_variation': 0, 'size_variation': 0}"};
+    for (size_t i = 0; i < TSR_COUNT_OF(NODES); i++) {
+        const frame picture = exposed(0, 360, "'msaa': 4", text("{%s}", NODES[i]));
+        const frame sharp = exposed(0, 0, "'msaa': 4", text("{%s}", NODES[i]));
+        double light = 0;
+        for (int x = 0; x < 96; x++)
+            light += AT(sharp, hdr, x, 48)[0];
+        assert_true(light > 2);
+        for (int x = 42; x < 54; x++)
+            assert_near(AT(picture, hdr, x, 48)[0], light / 20, 1e-3);
+    }
+    const frame outlined =
+        exposed(1, 360, "'msaa': 4",
+                text("{'outline': {'color': [1, 0, 0]}, 'children': [%s]}", mover("green", 40, 0)));
+    assert_true(AT(outlined, hdr, 60, 48)[0] > 0.02);
+    assert_near(AT(outlined, hdr, 44, 48)[0], AT(outlined, hdr, 60, 48)[0], 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lines_billboards_and_particles_are_blurred_too),
         cmocka_unit_test(a_streak_is_the_mean_over_the_shutter),
         cmocka_unit_test(a_slanted_streak_keeps_its_light_and_has_no_copies),
         cmocka_unit_test(the_first_and_last_frames_move_too),
