@@ -23,13 +23,42 @@ subdir('lib')
 subdir('cmd')
 # cmd/main.c says why.
 static_openmp = cc.get_id() == 'gcc' ? cc.find_library('gomp', static: true) : []
+# An installed tree may be moved, so it finds its modules from $ORIGIN. That needs /proc; the full path does not.
+decoders_from_program = run_command(
+  'realpath', '--canonicalize-missing', '--no-symlinks',
+  '--relative-to', get_option('prefix') / get_option('bindir'), decoder_install_folder,
+  check: true,
+).stdout().strip()
 # Made here, so that it is build/tessera.
 tessera = executable(
   'tessera', command_sources,
   dependencies: [static_openmp, tessera_dependency],
   link_depends: decoders,
   build_rpath: '$ORIGIN/lib/import/gltf/decoders:' + decoder_folder,
-  install_rpath: decoder_install_folder,
+  install_rpath: '$ORIGIN' / decoders_from_program + ':' + decoder_install_folder,
   install: true,
 )
+
+# The program prints these from its own tables: the file, the arguments and the folder.
+printed_files = [
+  ['tessera.1', ['manual'], get_option('mandir') / 'man1'],
+  ['tessera.bash', ['completion', 'bash'], get_option('datadir') / 'bash-completion/completions'],
+  ['_tessera', ['completion', 'zsh'], get_option('datadir') / 'zsh/site-functions'],
+  ['scene.schema.json', ['schema'], get_option('datadir') / 'tessera'],
+]
+installed_targets = [tessera, shared_libtessera, decoders]
+if meson.can_run_host_binaries()
+  foreach file : printed_files
+    installed_targets += custom_target(
+      file[0],
+      output: file[0], command: [tessera, file[1]], capture: true,
+      install: true, install_dir: file[2],
+    )
+  endforeach
+else
+  message('With no exe_wrapper to run tessera, its manual page, completions and schema are left out.')
+endif
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/tessera', strip_directory: true)
+install_data('LICENSE', install_dir: get_option('datadir') / 'doc/tessera')
+
 subdir('tests')

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <tessera/guess.h>
 
-static const option help_option = {"--help", NULL, "Show this help", .short_name = "-h"};
+const option help_option = {"--help", NULL, "Show this help", .short_name = "-h"};
 
 bool is_help_option(const char *word) {
     return strcmp(word, help_option.name) == 0 || strcmp(word, help_option.short_name) == 0;
@@ -17,12 +17,17 @@ static void print_option(const option *o) {
     printf("  %-28s%s\n", lasting_text("%s %s", names, o->value_name ? o->value_name : ""), o->help);
 }
 
-static void print_help(const command *self, const option_group *groups) {
-    printf("Examples:\n%s\nUsage: tessera %s %s [OPTIONS]\n\n%s", self->examples, self->name, self->operands,
-           self->description);
-    for (const option_group *group = groups; group->title; group++) {
+const char *usage_of(const command *self) {
+    return lasting_text("%s%s%s%s", self->name, self->operands[0] ? " " : "", self->operands,
+                        self->groups ? " [OPTIONS]" : "");
+}
+
+static void print_help(const command *self) {
+    printf("Examples:\n%s\nUsage: tessera %s\n\n%s", self->examples, usage_of(self), self->description);
+    if (!self->groups) puts("\nOptions:");
+    FOR_EACH_GROUP (group, self) {
         printf("\n%s:\n", group->title);
-        for (const option *o = group->options; o->name; o++)
+        FOR_EACH_OPTION (o, group)
             print_option(o);
     }
     print_option(&help_option);
@@ -40,11 +45,11 @@ static bool matches(const option *o, const char *word, const char **value) {
     return true;
 }
 
-static bool reject_unknown(const command *self, const option_group *groups, const char *word) {
+static bool reject_unknown(const command *self, const char *word) {
     tsr_guess guess = {.wrong = lasting_text("%.*s", (int)strcspn(word, "="), word)};
     tsr_guess_consider(&guess, help_option.name);
-    for (const option_group *group = groups; group->title; group++)
-        for (const option *o = group->options; o->name; o++)
+    FOR_EACH_GROUP (group, self)
+        FOR_EACH_OPTION (o, group)
             tsr_guess_consider(&guess, o->name);
     print_error("unknown option \"%s\"; %s", guess.wrong,
                 guess.nearest ? tsr_guess_advice(&guess) : lasting_text("see tessera %s --help", self->name));
@@ -61,16 +66,28 @@ static bool apply_option(argument given, void *settings, char ***next) {
     return false;
 }
 
-static bool read_option(const command *self, const option_group *groups, const char *word, char ***next) {
+static bool read_option(const command *self, void *settings, const char *word, char ***next) {
     const char *value;
-    for (const option_group *group = groups; group->title; group++)
-        for (const option *o = group->options; o->name; o++)
-            if (matches(o, word, &value)) return apply_option((argument){o, value}, group->settings, next);
-    return reject_unknown(self, groups, word);
+    FOR_EACH_GROUP (group, self)
+        FOR_EACH_OPTION (o, group)
+            if (matches(o, word, &value))
+                return apply_option((argument){o, value}, (char *)settings + group->offset, next);
+    return reject_unknown(self, word);
 }
 
-bool read_arguments(const command *self, const option_group *groups, int count, char **words,
-                    operand_list *operands, exit_status *status) {
+static bool check_operands(const command *self, const operand_list *operands) {
+    const bool takes_none = !self->operands[0], is_optional = self->operands[0] == '[';
+    if (takes_none && operands->count)
+        print_error("unexpected \"%s\"; see tessera %s --help", operands->items[0], self->name);
+    else if (!takes_none && !is_optional && !operands->count)
+        print_error("%s needs %s; see tessera %s --help", self->name, self->operands, self->name);
+    else
+        return true;
+    return false;
+}
+
+bool read_arguments(const command *self, void *settings, int count, char **words, operand_list *operands,
+                    exit_status *status) {
     *operands = (operand_list){lasting_memory((size_t)count, sizeof *operands->items)};
     *status = STATUS_TROUBLE;
     bool options_ended = false;
@@ -81,16 +98,14 @@ bool read_arguments(const command *self, const option_group *groups, int count, 
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (is_help_option(word)) {
-            print_help(self, groups);
+            print_help(self);
             *status = STATUS_OK;
             return false;
-        } else if (!read_option(self, groups, word, &words)) {
+        } else if (!read_option(self, settings, word, &words)) {
             return false;
         }
     }
-    if (!operands->count)
-        print_error("%s needs %s; see tessera %s --help", self->name, self->operands, self->name);
-    return operands->count > 0;
+    return check_operands(self, operands);
 }
 
 bool reject(argument given, const char *advice) {
@@ -122,11 +137,12 @@ bool take_number(const char **text, int *number) {
     return true;
 }
 
-bool choose(argument given, const char *(*name_of)(int), int count, int *choice) {
+bool choose(argument given, int *choice) {
+    const option *o = given.option;
     tsr_guess guess = {.wrong = given.value};
-    for (*choice = 0; *choice < count; ++*choice) {
-        if (strcmp(given.value, name_of(*choice)) == 0) return true;
-        tsr_guess_consider(&guess, name_of(*choice));
+    for (*choice = 0; *choice < o->choice_count; ++*choice) {
+        if (strcmp(given.value, o->choice_name(*choice)) == 0) return true;
+        tsr_guess_consider(&guess, o->choice_name(*choice));
     }
     return reject(given, tsr_guess_advice(&guess));
 }

@@ -1,8 +1,5 @@
 #include "batch.h"
 
-#include "assets.h"
-#include "machine.h"
-
 static bool plan(batch *work, operand_list paths, tsr_error *err) {
     settle_viewpoints(work);
     tsr_load_options load = tsr_load_defaults();
@@ -16,35 +13,26 @@ static bool plan(batch *work, operand_list paths, tsr_error *err) {
 
 static exit_status run_planned(const batch *work, const batch_actions *actions) {
     const bool ok = run_inputs(work, actions);
-    const exit_status status = actions->finish(actions->options.settings);
+    const exit_status status = actions->finish(actions->settings);
     return ok ? status : STATUS_TROUBLE;
 }
 
-exit_status run_batch(const command *self, const batch_actions *actions, int count, char **words) {
-    batch work = {
-        .edits = lasting_memory((size_t)count, MAX_EDITS_PER_OPTION * sizeof *work.edits),
+exit_status run_batch(const command *self, const batch_actions *actions, batch *work, int count,
+                      char **words) {
+    *work = (batch){
+        .edits = lasting_memory((size_t)count, MAX_EDITS_PER_OPTION * sizeof *work->edits),
         .frames = {0, TSR_LAST_FRAME, 1},
         .render = tsr_render_defaults(),
         .shard = {0, 1},
     };
-    const option_group groups[] = {actions->options,
-                                   {"Changes to the scene", scene_options, &work},
-                                   {"Automatic framing", view_options, &work},
-                                   {"Lighting", look_options, &work},
-                                   {"Animation", animation_options, &work},
-                                   {"Files that models name", asset_options, &work.assets},
-                                   {"Running", work_options, &work},
-                                   {"Machine", machine_options, &work.render},
-                                   actions->more_options,
-                                   {0}};
     operand_list paths;
     exit_status status;
-    if (!read_arguments(self, groups, count, words, &paths, &status)) return status;
+    if (!read_arguments(self, actions->settings, count, words, &paths, &status)) return status;
 
     tsr_error err;
-    const bool started = plan(&work, paths, &err) && actions->start(actions->options.settings, &work, &err);
+    const bool started = plan(work, paths, &err) && actions->start(actions->settings, work, &err);
     if (!started) print_error("%s", err.message);
-    status = started ? run_planned(&work, actions) : STATUS_TROUBLE;
-    tsr_inputs_free(&work.inputs);
+    status = started ? run_planned(work, actions) : STATUS_TROUBLE;
+    tsr_inputs_free(&work->inputs);
     return status;
 }

@@ -4,7 +4,9 @@
 #define CMD_BATCH_H
 
 #include "arguments.h"
+#include "assets.h"
 #include "json.h"
+#include "machine.h"
 
 #include <tessera/tessera.h>
 
@@ -29,6 +31,18 @@ typedef struct batch {
 /* Each applies to a batch. */
 extern const option scene_options[], view_options[], look_options[], animation_options[], work_options[];
 
+/* The shared groups of options, for a command whose settings have a batch called `work`. */
+/* clang-format off */
+#define BATCH_GROUPS(settings) \
+    {"Changes to the scene", scene_options, offsetof(settings, work)}, \
+    {"Automatic framing", view_options, offsetof(settings, work)}, \
+    {"Lighting", look_options, offsetof(settings, work)}, \
+    {"Animation", animation_options, offsetof(settings, work)}, \
+    {"Files that models name", asset_options, offsetof(settings, work.assets)}, \
+    {"Running", work_options, offsetof(settings, work)}, \
+    {"Machine", machine_options, offsetof(settings, work.render)}
+/* clang-format on */
+
 /* For such options. The second puts the option's value at its scene_path. */
 bool add_edit(batch *work, argument given, const char *path, const char *value);
 bool edit_value(void *work, argument given);
@@ -44,8 +58,7 @@ void settle_viewpoints(batch *work);
 
 /* What a command does with a batch. `start` and `run` fill in `err` when they fail. */
 typedef struct batch_actions {
-    option_group options;
-    option_group more_options; /* may be left zeroed */
+    void *settings; /* the command's, which its options and these actions are given */
     /* Called once the inputs are known, and before any is loaded. The batch lasts until `finish`. */
     bool (*start)(void *settings, batch *work, tsr_error *err);
     /* Asked of each input before any is loaded. NULL takes them all. */
@@ -60,9 +73,10 @@ typedef struct batch_actions {
     exit_status (*finish)(void *settings);
 } batch_actions;
 
-/* Reads the command's words and takes each input through the actions, which are given
- * options.settings. An input that fails does so alone. */
-exit_status run_batch(const command *self, const batch_actions *actions, int count, char **words);
+/* Reads the command's words and takes each input through the actions. `work` is the batch within the
+ * settings, which this fills. An input that fails does so alone. */
+exit_status run_batch(const command *self, const batch_actions *actions, batch *work, int count,
+                      char **words);
 
 /* The part of that between `start` and `finish`. False if an input failed. */
 bool run_inputs(const batch *work, const batch_actions *actions);

@@ -98,7 +98,7 @@ static bool run_scene(task *t, const tsr_scene *scene, int threads, tsr_error *e
         t->record = NULL;
         return true;
     }
-    const bool ok = actions->run(actions->options.settings, &job, t->record, err);
+    const bool ok = actions->run(actions->settings, &job, t->record, err);
     if (tally.blank) warn_of_blanks(warnings, &job);
     return ok;
 }
@@ -109,7 +109,7 @@ static void tell(runner *run, task *t) {
         print_error("warning: %s", warning->valuestring);
     if (is_error(t->record)) print_error("%s", text_of(t->record, "message"));
     run->any_failed |= is_error(t->record);
-    if (!run->actions->tell(run->actions->options.settings, t->record)) run->is_stopped = true;
+    if (!run->actions->tell(run->actions->settings, t->record)) run->is_stopped = true;
 }
 
 static void tell_finished(runner *run) {

@@ -42,7 +42,7 @@ const share *list_shares(const batch *work, const batch_actions *actions, size_t
     size_t wanted = 0;
     for (const tsr_input *input = work->inputs.items; input < work->inputs.items + work->inputs.count;
          input++) {
-        if (actions->wants && !actions->wants(actions->options.settings, input)) continue;
+        if (actions->wants && !actions->wants(actions->settings, input)) continue;
         parts[wanted] = (share){input, wanted, work->keeps_inputs_whole || input->outline.frames == 1};
         wanted++;
     }

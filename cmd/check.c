@@ -25,6 +25,7 @@ static const struct {
 };
 
 typedef struct checking {
+    batch work;
     char **words;
     tsr_golden_options options;
     tsr_tolerance tolerance; /* as the options set it */
@@ -63,6 +64,13 @@ static const option options[] = {
      .field = offsetof(checking, report_folder)},
     {"--junit", "FILE", "Write the results as JUnit XML", set_file, .field = offsetof(checking, junit_path)},
     {"--json", NULL, "Print the results as JSON", set_flag, .field = offsetof(checking, prints_json)},
+    {0},
+};
+
+static const option_group groups[] = {
+    {"Goldens and results", options},
+    BATCH_GROUPS(checking),
+    {"Tolerances, each in place of the scene's own", tolerance_options, offsetof(checking, tolerance)},
     {0},
 };
 
@@ -240,15 +248,14 @@ static exit_status run(int count, char **words) {
     add_number(self.results, "render_revision", TSR_RENDER_REVISION);
     self.tests = add_list(self.results, "tests");
     const batch_actions actions = {
-        .options = {"Goldens and results", options, &self},
-        .more_options = {"Tolerances, each in place of the scene's own", tolerance_options, &self.tolerance},
+        .settings = &self,
         .start = start,
         .wants = wants,
         .run = check_job,
         .tell = tell,
         .finish = finish,
     };
-    const exit_status status = run_batch(&check_command, &actions, count, words);
+    const exit_status status = run_batch(&check_command, &actions, &self.work, count, words);
     tsr_goldens_free(self.goldens);
     tsr_report_free(self.options.report);
     cJSON_Delete(self.results);
@@ -266,5 +273,6 @@ const command check_command = {
     .description = "INPUT is as for render, and each is one test. The goldens are laid out as render\n"
                    "lays out a folder. Without a tolerance, a test passes only if every pixel of every\n"
                    "frame is the same.\n",
+    .groups = groups,
     .run = run,
 };

@@ -23,7 +23,7 @@ static const char *metric_name(int which) {
 static bool add_metric(void *settings, argument given) {
     tsr_compare_options *compare = &((diffing *)settings)->compare;
     int which;
-    if (!choose(given, metric_name, METRIC_COUNT, &which)) return false;
+    if (!choose(given, &which)) return false;
     compare->wants_ssim |= which == METRIC_SSIM;
     compare->wants_flip |= which == METRIC_FLIP;
     return true;
@@ -32,8 +32,16 @@ static bool add_metric(void *settings, argument given) {
 static const option options[] = {
     {"--output", "OUT", "The diff image; for folders, a folder of them", set_text, "-o",
      .field = offsetof(diffing, output)},
-    {"--metric", "NAME", "Also measure ssim or flip; may be repeated", add_metric},
+    {"--metric", "NAME", "Also measure ssim or flip; may be repeated", add_metric, .choice_name = metric_name,
+     .choice_count = METRIC_COUNT},
     {"--json", NULL, "Print the result as JSON", set_flag, .field = offsetof(diffing, as_json)},
+    {0},
+};
+
+static const option_group groups[] = {
+    {"Results", options},
+    {"Tolerances", tolerance_options, offsetof(diffing, compare.tolerance)},
+    {"Machine", machine_options, offsetof(diffing, compare.work)},
     {0},
 };
 
@@ -95,13 +103,9 @@ static exit_status diff_paths(const diffing *self, const char *const paths[2]) {
 
 static exit_status run(int count, char **words) {
     diffing self = {tsr_compare_defaults()};
-    const option_group groups[] = {{"Results", options, &self},
-                                   {"Tolerances", tolerance_options, &self.compare.tolerance},
-                                   {"Machine", machine_options, &self.compare.work},
-                                   {0}};
     operand_list paths;
     exit_status status;
-    if (!read_arguments(&diff_command, groups, count, words, &paths, &status)) return status;
+    if (!read_arguments(&diff_command, &self, count, words, &paths, &status)) return status;
     if (paths.count != 2)
         return give_up(lasting_text(
             "diff needs two images or two folders, not %zu; a diff image is named with -o", paths.count));
@@ -117,5 +121,6 @@ const command diff_command = {
                 "  tessera diff golden/ out/ --max-difference 2 --max-pixels 100 -o diffs/\n",
     .description = "Reads PNG, APNG, JPEG, WebP, BMP and TGA, also from a pipe or -. With no tolerance,\n"
                    "every pixel must be the same, alpha included. Every tolerance given must hold.\n",
+    .groups = groups,
     .run = run,
 };

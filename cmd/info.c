@@ -3,6 +3,7 @@
 #include "batch.h"
 
 typedef struct describing {
+    batch work;
     bool as_json;
     size_t printed;
 } describing;
@@ -10,6 +11,12 @@ typedef struct describing {
 static const option options[] = {
     {"--json", NULL, "Print everything, as one line of JSON for each input", set_flag,
      .field = offsetof(describing, as_json)},
+    {0},
+};
+
+static const option_group groups[] = {
+    {"Output", options},
+    BATCH_GROUPS(describing),
     {0},
 };
 
@@ -43,9 +50,8 @@ static exit_status finish(void *settings) {
 
 static exit_status run(int count, char **words) {
     describing self = {0};
-    const batch_actions actions = {
-        {"Output", options, &self}, .start = start, .run = describe, .tell = go_on, .finish = finish};
-    return run_batch(&info_command, &actions, count, words);
+    const batch_actions actions = {&self, .start = start, .run = describe, .tell = go_on, .finish = finish};
+    return run_batch(&info_command, &actions, &self.work, count, words);
 }
 
 const command info_command = {
@@ -57,5 +63,6 @@ const command info_command = {
                 "  tessera info models/ --json\n",
     .description = "Loads each input as render does, and prints its counts, its bounds, what it holds\n"
                    "and the camera in use, with the options that pin an automatic one.\n",
+    .groups = groups,
     .run = run,
 };

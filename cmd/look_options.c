@@ -29,10 +29,10 @@ static bool edit_outline(void *work, argument given) {
 const option look_options[] = {
     {"--quality", "LEVEL", "draft, normal or high", edit_value, .scene_path = "output.quality"},
     {"--ground", NULL, "An unseen floor that keeps the model's shadow", edit_ground},
-    {"--wireframe", NULL, "Draws every edge", edit_wireframe},
-    {"--outline", NULL, "Draws creases and silhouettes", edit_outline},
+    {"--wireframe", NULL, "Draw every edge", edit_wireframe},
+    {"--outline", NULL, "Draw creases and silhouettes", edit_outline},
     {"--environment", "FILE", "Light from an equirectangular .hdr image", edit_environment},
-    {"--exposure", "FACTOR", "Multiplies all light; default: 1", edit_value, .scene_path = "output.exposure"},
+    {"--exposure", "FACTOR", "Multiply all light; default: 1", edit_value, .scene_path = "output.exposure"},
     {"--tonemap", "NAME", "none, neutral or aces", edit_value, .scene_path = "output.tonemap"},
     {0},
 };

@@ -15,13 +15,14 @@ static const char *isa_name(int isa) {
 
 static bool set_isa(void *work, argument given) {
     int isa;
-    if (!choose(given, isa_name, TSR_ISA_COUNT, &isa)) return false;
+    if (!choose(given, &isa)) return false;
     ((tsr_render_options *)work)->isa = (tsr_isa)isa;
     return tsr_isa_available((tsr_isa)isa) || reject(given, "this processor or build does not have it");
 }
 
 const option machine_options[] = {
     {"--threads", "N", "Default: every core that the process may use", set_threads},
-    {"--isa", "NAME", "generic, avx2, avx512 or neon; default: the best", set_isa},
+    {"--isa", "NAME", "generic, avx2, avx512 or neon; default: the best", set_isa, .choice_name = isa_name,
+     .choice_count = TSR_ISA_COUNT},
     {0},
 };

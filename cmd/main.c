@@ -8,31 +8,32 @@
 #include <string.h>
 #include <tessera/guess.h>
 
-static const command *const commands[] = {&render_command, &check_command, &diff_command, &info_command,
-                                          NULL};
+const command *const commands[] = {&render_command,     &check_command,  &diff_command,
+                                   &info_command,       &init_command,   &schema_command,
+                                   &completion_command, &manual_command, NULL};
+
+const char general_examples[] = "  tessera init\n"
+                                "  tessera render scene.json -o picture.png\n"
+                                "  tessera render models/ -o thumbs/\n"
+                                "  tessera check scenes/ --golden golden/\n"
+                                "  tessera diff before.png after.png -o diff.png\n"
+                                "  tessera info part.stl\n";
+
+const char exit_status_help[] = "0 if all is well; 1 if pictures differ or a golden is missing;\n"
+                                "2 for bad usage, bad input or a failed write.\n";
 
 static void print_help(FILE *stream) {
-    fputs("Examples:\n"
-          "  tessera render scene.json -o picture.png\n"
-          "  tessera render models/ -o thumbs/\n"
-          "  tessera check scenes/ --golden golden/\n"
-          "  tessera diff before.png after.png -o diff.png\n"
-          "  tessera info part.stl\n"
-          "\n"
-          "Usage: tessera COMMAND ARGUMENTS...\n"
-          "\n"
-          "Commands:\n",
-          stream);
+    fprintf(stream, "Examples:\n%s\nUsage: tessera COMMAND ARGUMENTS...\n\nCommands:\n", general_examples);
     for (const command *const *c = commands; *c; c++)
         fprintf(stream, "  %-12s%s\n", (*c)->name, (*c)->summary);
-    fputs("\n"
-          "Options:\n"
-          "  -h, --help  Show this help, or after a command, its own\n"
-          "  --version   Show the version\n"
-          "\n"
-          "Exit status: 0 if all is well; 1 if pictures differ or a golden is missing;\n"
-          "2 for bad usage, bad input or a failed write.\n",
-          stream);
+    fprintf(stream,
+            "\n"
+            "Options:\n"
+            "  -h, --help  Show this help, or after a command, its own\n"
+            "  --version   Show the version\n"
+            "\n"
+            "Exit status: %s",
+            exit_status_help);
 }
 
 static exit_status run_command(const char *name, int count, char **words) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 typedef struct rendering {
+    batch work;
     const char *output, *dependency_path;
     int format; /* a tsr_format, or -1 to go by the output's name */
     bool resumes, prints_json, is_quiet;
@@ -25,17 +26,24 @@ static const char *format_name(int format) {
 }
 
 static bool set_format(void *settings, argument given) {
-    return choose(given, format_name, TSR_FORMAT_COUNT, &((rendering *)settings)->format);
+    return choose(given, &((rendering *)settings)->format);
 }
 
 static const option options[] = {
     {"--output", "OUT", "A file, folder/, pattern or -; default: out/", set_output, .short_name = "-o"},
-    {"--format", "NAME", "png, apng, gif, sheet, y4m, raw, hdr; depth, pfm, normals, ids", set_format},
+    {"--format", "NAME", "png, apng, gif, sheet, y4m, raw, hdr; depth, pfm, normals, ids", set_format,
+     .choice_name = format_name, .choice_count = TSR_FORMAT_COUNT},
     {"--resume", NULL, "Skip files already made from the same inputs", set_flag,
      .field = offsetof(rendering, resumes)},
     {"--depfile", "FILE", "Write each picture's sources as rules for Make", set_file,
      .field = offsetof(rendering, dependency_path)},
     {"--json", NULL, "Print the results as JSON", set_flag, .field = offsetof(rendering, prints_json)},
+    {0},
+};
+
+static const option_group groups[] = {
+    {"Output", options},
+    BATCH_GROUPS(rendering),
     {0},
 };
 
@@ -152,13 +160,13 @@ static exit_status run(int count, char **words) {
     rendering self = {.output = "out/", .format = -1, .results = json_object()};
     self.records = add_list(self.results, "inputs");
     const batch_actions actions = {
-        .options = {"Output", options, &self},
+        .settings = &self,
         .start = start,
         .run = render_job,
         .tell = tell,
         .finish = finish,
     };
-    const exit_status status = run_batch(&render_command, &actions, count, words);
+    const exit_status status = run_batch(&render_command, &actions, &self.work, count, words);
     tsr_destination_free(self.destination);
     cJSON_Delete(self.results);
     return status;
@@ -176,5 +184,6 @@ const command render_command = {
     .description = "INPUT is a scene file, a model, a folder of them, or - for a scene on standard\n"
                    "input. In a folder, a still is NAME.png and a sequence is NAME/0000.png onward.\n"
                    "A pattern may use {name}, {frame} and {view}.\n",
+    .groups = groups,
     .run = run,
 };

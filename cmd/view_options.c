@@ -5,7 +5,8 @@ static bool edit_projection(void *work, argument given) {
 }
 
 const option view_options[] = {
-    {"--view", "SIDE[,SIDE...]", "front, back, left, right, top, bottom or iso", add_sides},
+    {"--view", "SIDE[,SIDE...]", "front, back, left, right, top, bottom or iso", add_sides,
+     .scene_path = "view.side"},
     {"--azimuth", "DEGREES", "From the front toward the right; default: 35", edit_value,
      .scene_path = "view.azimuth"},
     {"--elevation", "DEGREES", "Above the horizon; default: 25", edit_value, .scene_path = "view.elevation"},

@@ -52,3 +52,30 @@ tessera_dependency = declare_dependency(
   include_directories: public_includes,
   dependencies: library_dependencies,
 )
+
+# What is installed: the same objects, of which only the public functions can be seen.
+exports = custom_target(
+  'exports',
+  output: 'exports.map', depfile: 'exports.d',
+  command: [find_program('list_exports.sh'), meson.current_source_dir() / 'include', '@OUTPUT@', '@DEPFILE@', cc.cmd_array()],
+)
+shared_libtessera = shared_library(
+  'tessera',
+  link_whole: libtessera,
+  dependencies: library_dependencies,
+  link_args: [decoder_link_args, '-Wl,--version-script=' + exports.full_path()],
+  link_depends: exports,
+  version: meson.project_version(),
+  # Before 1.0, any minor version may change the interface.
+  soversion: '@0@.@1@'.format(meson.project_version().split('.')[0], meson.project_version().split('.')[1]),
+  build_rpath: decoder_folder,
+  install_rpath: '$ORIGIN/tessera',
+  install: true,
+)
+install_subdir('include/tessera', install_dir: get_option('includedir'))
+# Naming the target would make users install the headers of all that it links.
+import('pkgconfig').generate(
+  name: 'tessera',
+  description: 'Headless renderer with the same pixels everywhere',
+  libraries: ['-L${libdir}', '-ltessera'],
+)

@@ -18,6 +18,7 @@ subdir('surfaces')
 subdir('compare')
 subdir('cli')
 subdir('bench')
+subdir('release')
 
 foreach name, source : test_programs
   test(

@@ -12,6 +12,7 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <tessera/abandon.h>
+#include <tessera/save.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40 };
@@ -212,4 +213,17 @@ bool tsr_file_write_stamped(const char *path, tsr_bytes contents, tsr_stamp stam
     if (tsr_writer_append(&writer, contents, err)) return tsr_writer_commit(&writer, err);
     tsr_writer_discard(&writer);
     return false;
+}
+
+bool tsr_save_new_file(const char *path, const void *bytes, size_t size, tsr_error *err) {
+    tsr_writer writer = {.file = -1, .name = path};
+    char folders[PATH_MAX];
+    if (!path[0]) errno = ENOENT;
+    if (!path[0] || !beside("", path, folders) || !make_folders_of(folders) || !create_as(&writer, path))
+        return errno == EEXIST ? tsr_fail(err, TSR_ERR_IO, "%s: it exists already; choose another name", path)
+                               : fail_to_write(&writer, err);
+    bool ok = tsr_writer_append(&writer, (tsr_bytes){bytes, size}, err);
+    if (close(writer.file) && ok) ok = fail_to_write(&writer, err);
+    if (!ok) unlink(path);
+    return ok;
 }

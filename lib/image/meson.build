@@ -20,6 +20,7 @@ library_sources += files(
   'panorama.c',
   'png_chunks.c',
   'png_revision.c',
+  'png_save.c',
   'recast.c',
   'shrink.c',
   'srgb_tables.c',

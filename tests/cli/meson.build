@@ -4,6 +4,7 @@ test_programs += {
   'cli_check_removal': files('check_removal.c'),
   'cli_check_results': files('check_results.c'),
   'cli_info': files('info.c'),
+  'cli_init': files('init.c'),
   'cli_looks': files('looks.c'),
   'cli_render': files('render.c'),
   'cli_resume': files('resume.c'),

@@ -4,6 +4,9 @@
 static void help_leads_with_examples(void **state) {
     (void)state;
     assert_memory_equal(run(0, "tessera --help").out, "Examples:\n  tessera ", 20);
+    run(0,
+        "names=$(tessera --help | sed -n '/^Commands/,/^$/s/^  \\([a-z]*\\).*/\\1/p'); [[ $names == *init* ]];"
+        "for name in $names; do [[ $(tessera $name --help) == Examples:?'  '*\"tessera $name\"* ]]; done");
     assert_contains(run(0, "tessera render -h").out, "-o, --output OUT");
     assert_contains(run(0, "tessera help check").out, "--golden DIR");
     assert_string_equal(run(0, "tessera --version").out, "tessera " TSR_VERSION "\n");
@@ -20,6 +23,8 @@ static void mistakes_are_named_and_write_nothing(void **state) {
     (void)state;
     const char *const cases[][2] = {
         {"tessera rendr still.json", "unknown command \"rendr\"; did you mean \"render\"?"},
+        {"tessera schema a.json", "unexpected \"a.json\""},
+        {"tessera completion fish", "bash or zsh"},
         {"tessera render", "render needs INPUT..."},
         {"tessera render still.json --treads=2", "unknown option \"--treads\"; did you mean \"--threads\"?"},
         {"tessera render still.json -size 8x8", "did you mean \"--size\"?"},

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tessera/schema.h>
 
 static void add(tsr_phrase *phrase, const char *format, ...) TSR_PRINTF(2);
 static void add(tsr_phrase *phrase, const char *format, ...) {
@@ -70,8 +71,7 @@ tsr_phrase tsr_key_describe(const tsr_key *key) {
         break;
     case TSR_KEY_TEXT: add(&phrase, "a string"); break;
     case TSR_KEY_NAME_OR_INDEX: add(&phrase, "a name, or a number counted from 0"); break;
-    case TSR_KEY_OBJECT:
-
+    case TSR_KEY_OBJECT: add(&phrase, "an object"); break;
     case TSR_KEY_OBJECT_OR_FLAG: add(&phrase, "true, false or an object"); break;
     case TSR_KEY_OBJECT_OR_FILE: add(&phrase, "a file name or an object"); break;
     case TSR_KEY_OBJECTS_BY_NAME:
@@ -82,6 +82,29 @@ tsr_phrase tsr_key_describe(const tsr_key *key) {
         break;
     }
     return phrase;
+}
+
+static const tsr_key *key_at(const tsr_section *section, const char *path) {
+    char name[64];
+    const size_t length = strcspn(path, ".");
+    snprintf(name, sizeof name, "%.*s", (int)length, path);
+    const tsr_key *key = section ? tsr_find_key(section, name) : NULL;
+    return key && path[length] ? key_at(key->section, path + length + 1) : key;
+}
+
+tsr_choices tsr_schema_choices(const char *path) {
+    const tsr_key *key = key_at(&tsr_scene_section, path);
+    tsr_choices choices = {0};
+    if (!key) return choices;
+    tsr_phrase phrase = {0};
+    for (const char *const *choice = key->choices; choice && *choice; choice++)
+        add(&phrase, " %s", *choice);
+    if (key->type == TSR_KEY_BACKDROP) add(&phrase, " transparent");
+    if (key->type == TSR_KEY_POWER_OF_TWO)
+        for (int n = (int)key->range.min; n <= key->range.max; n *= 2)
+            add(&phrase, " %d", n);
+    snprintf(choices.words, sizeof choices.words, "%s", phrase.text + 1);
+    return choices;
 }
 
 static bool is_number_in_quotes(const char *text) {

@@ -11,6 +11,8 @@ const tsr_key tsr_uv_item = {.type = TSR_KEY_VECTOR, .field = {.size = sizeof(fl
 const tsr_key tsr_color_item = {
     .type = TSR_KEY_COLOR, .field = {.size = sizeof(float[3]), .is_float = true}, TSR_NOT_NEGATIVE};
 const tsr_key tsr_index_item = {.type = TSR_KEY_INTEGER, TSR_NOT_NEGATIVE};
+const tsr_key tsr_control_point_item = {
+    .type = TSR_KEY_VECTOR, .field = {.size = sizeof(double[3])}, .alternative = &tsr_index_item};
 const tsr_key tsr_face_item = {.type = TSR_KEY_LIST, .item = &tsr_index_item};
 
 static bool read_positions(const tsr_document *document, const cJSON *list, tsr_arena *arena,

@@ -14,7 +14,7 @@ typedef struct tsr_inline_mesh {
 
 /* What the items of those lists must be. */
 extern const tsr_key tsr_point_item, tsr_normal_item, tsr_uv_item, tsr_color_item, tsr_index_item,
-    tsr_face_item;
+    tsr_face_item, tsr_control_point_item;
 
 /* Fills a zeroed geometry with arrays from `arena`. It makes no normals. */
 bool tsr_read_inline_mesh(const tsr_document *document, const tsr_inline_mesh *mesh, tsr_arena *arena,

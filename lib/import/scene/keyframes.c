@@ -38,11 +38,14 @@ static size_t width_of(const tsr_key *key) {
     return key->type == TSR_KEY_FLAG || key->type == TSR_KEY_INTEGER ? 1 : tsr_field_length(&key->field);
 }
 
-static bool can_change(const tsr_keyframed *kind, const tsr_key *key) {
+bool tsr_suits_keyframes(const tsr_key *key) {
     const unsigned numeric = TSR_BIT(TSR_KEY_FLAG) | TSR_BIT(TSR_KEY_INTEGER) | TSR_BIT(TSR_KEY_NUMBER) |
                              TSR_BIT(TSR_KEY_VECTOR) | TSR_BIT(TSR_KEY_SCALE) | TSR_BIT(TSR_KEY_COLOR);
-    return (numeric & TSR_BIT(key->type)) && key->field.offset < kind->size &&
-           width_of(key) <= TSR_WIDEST_FLOAT_FIELD;
+    return (numeric & TSR_BIT(key->type)) && width_of(key) <= TSR_WIDEST_FLOAT_FIELD;
+}
+
+static bool can_change(const tsr_keyframed *kind, const tsr_key *key) {
+    return tsr_suits_keyframes(key) && key->field.offset < kind->size;
 }
 
 static bool fail_key(const keyframe_reader *r, const cJSON *member, bool is_known) {

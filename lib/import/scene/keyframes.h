@@ -11,6 +11,9 @@ extern const tsr_section tsr_keyframe_section;
 #define TSR_KEYFRAMES_KEY(field)                                                                             \
     { "keyframes", TSR_KEY_LIST, field, "Values that change with time.", .section = &tsr_keyframe_section }
 
+/* Whether a keyframe can hold this kind of value. */
+bool tsr_suits_keyframes(const tsr_key *key);
+
 typedef struct tsr_keyframed {
     const tsr_section *section;
     size_t size; /* of the plain struct, with which the section's draft begins */

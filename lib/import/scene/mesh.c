@@ -27,7 +27,7 @@ enum {
     ROUND = TALL | TSR_BIT(TSR_SHAPE_SPHERE) | TSR_BIT(TSR_SHAPE_TORUS),
 };
 
-static const tsr_key PATCH = {.type = TSR_KEY_LIST, .item = &tsr_point_item};
+static const tsr_key PATCH = {.type = TSR_KEY_LIST, .item = &tsr_control_point_item};
 
 static const tsr_key KEYS[] = {
     {"shape", TSR_KEY_CHOICE, AT(shape.type), "A built-in shape.",

@@ -13,6 +13,7 @@ library_sources += files(
   'ground.c',
   'height_maps.c',
   'inline_mesh.c',
+  'json_schema.c',
   'keyframes.c',
   'layers.c',
   'light.c',

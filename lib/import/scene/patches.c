@@ -19,7 +19,7 @@ typedef struct draft {
 static const tsr_key KNOT = {.type = TSR_KEY_NUMBER, .field = {.size = sizeof(double)}};
 static const tsr_key WEIGHT = {
     .type = TSR_KEY_NUMBER, .field = {.size = sizeof(double)}, .range = {1e-9, 1e9}};
-static const tsr_key POINT_ROW = {.type = TSR_KEY_LIST, .item = &tsr_point_item};
+static const tsr_key POINT_ROW = {.type = TSR_KEY_LIST, .item = &tsr_control_point_item};
 static const tsr_key WEIGHT_ROW = {.type = TSR_KEY_LIST, .item = &WEIGHT};
 
 static const tsr_key KEYS[] = {

@@ -9,7 +9,7 @@ typedef struct draft {
     int version;
     tsr_up_axis up_axis;
     const cJSON *view, *environment, *ground;
-    const cJSON *decals;
+    const cJSON *decals, *schema;
     const cJSON *sky, *fog;
     const cJSON *output, *camera, *cameras, *lights, *materials, *meshes, *nodes, *animation, *tolerance;
     const cJSON *pens[TSR_PEN_KINDS], *sections;
@@ -67,6 +67,8 @@ static const tsr_key KEYS[] = {
      "Text and images on the picture. Each lies over those before it.", .section = &tsr_overlay_section},
     {"tolerance", TSR_KEY_OBJECT, AT(tolerance), "How far `tessera check` lets a frame be from its golden.",
      .section = &tsr_tolerance_section, .if_absent = "exact"},
+    {"$schema", TSR_KEY_TEXT, AT(schema),
+     "Where an editor finds the [JSON Schema](installing.md#the-json-schema). Tessera ignores it."},
 };
 
 static void set_defaults(void *target) {

@@ -1,5 +1,5 @@
 /* How the keys of a scene file are described. Each key is one row of a table, which gives the
- * parser, its messages and the tables of docs/scene-format.md. */
+ * parser, its messages, the JSON Schema and the tables of docs/scene-format.md. */
 #ifndef TSR_IMPORT_SCENE_SCHEMA_H
 #define TSR_IMPORT_SCENE_SCHEMA_H
 
@@ -72,11 +72,12 @@ typedef struct tsr_key {
     const char *const *choices; /* ending in NULL */
     const struct tsr_section *section;
     const struct tsr_key *item;
-    const char *if_absent;   /* the default in words, where it is not the field's initial value */
-    unsigned only_for;       /* TSR_BITs of the choices of the section's first key; 0 for all */
-    const char *needs;       /* a key that must be there too */
-    const char *excludes[4]; /* keys that must not */
-    tsr_curve_kind arc;      /* for a rotation or a direction: how keyframes go from one to the next */
+    const struct tsr_key *alternative; /* another form, which the owner of the table reads itself */
+    const char *if_absent;             /* the default in words, where it is not the field's initial value */
+    unsigned only_for;                 /* TSR_BITs of the choices of the section's first key; 0 for all */
+    const char *needs;                 /* a key that must be there too */
+    const char *excludes[4];           /* keys that must not */
+    tsr_curve_kind arc; /* for a rotation or a direction: how keyframes go from one to the next */
 } tsr_key;
 
 /* One kind of object, read into a struct of `size` bytes. */

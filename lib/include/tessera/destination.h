@@ -3,7 +3,7 @@
 #ifndef TESSERA_DESTINATION_H
 #define TESSERA_DESTINATION_H
 
-#include <limits.h>
+#include <linux/limits.h> /* <limits.h> hides PATH_MAX from strict C */
 #include <tessera/job.h>
 
 typedef enum tsr_format {

@@ -2,6 +2,10 @@
 #ifndef TESSERA_TESSERA_H
 #define TESSERA_TESSERA_H
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #include <tessera/abandon.h>
 #include <tessera/compare.h>
 #include <tessera/dependencies.h>
@@ -17,8 +21,14 @@
 #include <tessera/render.h>
 #include <tessera/report.h>
 #include <tessera/revision.h>
+#include <tessera/save.h>
 #include <tessera/scene.h>
+#include <tessera/schema.h>
 #include <tessera/summary.h>
 #include <tessera/tolerance.h>
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
