@@ -5,11 +5,11 @@
 #include "shade/surroundings.h"
 
 /* A sample says nothing of a fragment this many samples off its surface, or turned by this many radians. */
-static const float MOST_OFFSET = 1.5f, MOST_TURN = 0.45f;
+static const float MOST_OFFSET = 0.8f, MOST_TURN = 0.45f;
 /* The maps take over as the samples' weight falls below this, or their breadth below this. A sliver has no
  * room for steps, and its few samples would make beads that crawl along it. */
 static const float ENOUGH_WEIGHT = 0.04f, ENOUGH_BREADTH = 2.75f;
-/* In a corner, some rays start outside it. A reading with this many edges may only darken the samples. */
+/* In a room's corner, some rays start outside. A reading with this many edges may only darken the samples. */
 static const float LEAKING_EDGES = 0.35f;
 
 /* Far out on a floor, each direction's outline stands alone, and only the floor's picture is smooth. But that
@@ -74,7 +74,8 @@ static void mix_in_maps(tsr_batch *batch, const tsr_occlusion_maps *maps, const 
         vf *occlusion = &batch->fragments[vector].occlusion;
         const float change = readings[i / LANES].seen[i % LANES] - (*occlusion)[lane],
                     edges = readings[i / LANES].edges[i % LANES],
-                    trust = change > 0 ? TSR_CLAMP(2 - edges * (2 / LEAKING_EDGES), 0, 1) : 1;
+                    trust =
+                        maps->are_inner && change > 0 ? TSR_CLAMP(2 - edges * (2 / LEAKING_EDGES), 0, 1) : 1;
         (*occlusion)[lane] += needs[vector][lane] * trust * change;
     }
 }

@@ -20,9 +20,9 @@ static const float MOST_EDGES = 0.2f;
 static const float DOUBTFUL_EDGES = 0.3f;
 /* A turn of this many radians counts as a whole reach, and an offset as this many times its length. */
 static const float TURN_IN_REACH = 0.17f, OFFSET_GAIN = 4;
-/* A stretch ends at a gap of this many reaches, a turn of this many radians, or an offset of this many
- * samples. */
-static const float BREAK_LENGTH = 3, BREAK_TURN = 0.39f, BREAK_OFFSET = 0.7f;
+/* A stretch ends at a gap of this many reaches, or a turn of this many radians. It also ends at an offset of
+ * this many samples, or this share of the gap: less may be only a coarse mesh with smooth normals. */
+static const float BREAK_LENGTH = 3, BREAK_TURN = 0.28f, BREAK_OFFSET = 0.9f, BREAK_SLANT = 0.36f;
 
 /* Variances are in units of that of a trusted sample. */
 typedef struct estimate {
@@ -65,11 +65,12 @@ TSR_INLINE step measure(tsr_sweep sweep, const tsr_sample *sample) {
 
 /* Gives 0 between stretches. `spacing` is that of samples on a surface that faces the eye. */
 TSR_INLINE vf length_of(tsr_gap gap, float texel, vf spacing, vf per_reach) {
-    const float per_area = 1 / (texel * texel);
+    const float per_area = 1 / (texel * texel), unseen = 0.1f * texel; /* by the maps */
     const vf turn_per_texel = per_reach * TURN_IN_REACH,
              length = vf_sqrt((gap.distance + OFFSET_GAIN * OFFSET_GAIN * gap.offset) * per_area +
                               gap.turn / (turn_per_texel * turn_per_texel));
     return vf_where((length * per_reach < BREAK_LENGTH) & (gap.turn < BREAK_TURN * BREAK_TURN) &
+                        (gap.offset < BREAK_SLANT * BREAK_SLANT * gap.distance + unseen * unseen) &
                         (gap.offset * per_area < BREAK_OFFSET * BREAK_OFFSET * spacing * spacing),
                     length);
 }
