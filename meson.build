@@ -17,6 +17,10 @@ project_arguments = [
   '-Wshadow', '-Wvla', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef',
   '-Wno-missing-field-initializers',
 ]
+# As on x86-64, so that the bytes of a file compare and hash alike.
+if host_machine.cpu_family() != 'x86_64'
+  project_arguments += '-fsigned-char'
+endif
 add_project_arguments(project_arguments, language: 'c')
 
 subdir('lib')

@@ -27,6 +27,8 @@ if host_machine.cpu_family() == 'x86_64'
     'avx2': avx2_flags,
     'avx512': avx2_flags + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
   }
+elif host_machine.cpu_family() == 'aarch64'
+  instruction_sets += {'neon': []}
 endif
 
 kernels = []

@@ -1,18 +1,19 @@
 /* The lane layer: the only code that knows an instruction set. Kernels are written once against it
  * and compiled for each set at that set's own width. Every operation gives each lane the same bits
- * on every set, and no lane's result depends on another's.
+ * on every set, and no lane's result depends on another's. The one exception is the sign of a NaN
+ * that arithmetic makes, so that bit must never reach a pixel.
  *
  * vf and vi hold LANES floats or 32-bit integers and take C's operators. A comparison gives a mask:
  * a vi with all bits of a lane set or clear. Each lanes_*.h provides:
  *
  *   vf_min, vf_max, vi_min, vi_max   a < b ? a : b, and a > b ? a : b
  *   vf_sqrt, vf_floor
- *   vi_round                         to the nearest integer, ties to even; for |x| < 2^23
+ *   vi_round                         to the nearest integer, ties to even; out of range as vi_truncate()
  *   vi_select                        mask ? a : b
  *   vi_select_by_sign                x < 0 ? a : b
  *   vi_signs                         the lanes' sign bits, lane 0 lowest
  *   vf_equal_bits                    vi_signs(a == b), which gcc makes three times too long for AVX-512
- *   vi_multiply_q15                  (a * b + 2^14) >> 15 on each signed 16-bit half
+ *   vi_multiply_q15                  (a * b + 2^14) >> 15 on each signed 16-bit half; 2^15 wraps
  *   vi_load_bytes                    LANES unsigned bytes
  *   vi_look_up                       table[index], in an aligned table of 16
  *   vf_gather                        base[index]
@@ -40,6 +41,11 @@
 #define EACH_LANE(x) x, x, x, x, x, x, x, x
 #define TSR_KERNEL(name) name##_avx2
 #define TSR_LANES_HEADER "base/lanes_avx2.h"
+#elif defined(TSR_KERNEL_NEON)
+#define LANES 4
+#define EACH_LANE(x) x, x, x, x
+#define TSR_KERNEL(name) name##_neon
+#define TSR_LANES_HEADER "base/lanes_neon.h"
 #else
 #define LANES 4
 #define EACH_LANE(x) x, x, x, x
@@ -60,6 +66,23 @@ enum { ALL_LANES = (1 << LANES) - 1 };
 /* A table's rows lie at base + index[lane] * scale bytes. */
 TSR_INLINE const void *row_address(const void *base, const int32_t *index, int lane, size_t scale) {
     return (const char *)base + (size_t)(uint32_t)index[lane] * scale;
+}
+
+/* Toward zero. NaN and whatever is out of range give INT32_MIN, which x86-64 does by itself. */
+TSR_INLINE vi vi_truncate(vf x) {
+#ifndef __x86_64__
+    const vi fits = (vf)((vi)x & INT32_MAX) < 0x1p31f;
+    x = (vf)((fits & (vi)x) | (~fits & (vi)(vf){EACH_LANE(-0x1p31f)}));
+#endif
+    return __builtin_convertvector(x, vi);
+}
+
+/* The numbers of the set bits among four, from the lowest, and then zeros. */
+TSR_INLINE quad_int chosen_of_four(unsigned chosen) {
+    static const quad_int ORDERS[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                        {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                        {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    return ORDERS[chosen];
 }
 
 #include TSR_LANES_HEADER
@@ -91,10 +114,6 @@ TSR_INLINE vi vi_lane_numbers(void) {
 }
 TSR_INLINE vf vf_from_int(vi x) {
     return __builtin_convertvector(x, vf);
-}
-/* Toward zero. Out of range it differs between machines, so clamp first. */
-TSR_INLINE vi vi_truncate(vf x) {
-    return __builtin_convertvector(x, vi);
 }
 TSR_INLINE vf vf_select(vi mask, vf a, vf b) {
     return (vf)vi_select(mask, (vi)a, (vi)b);

@@ -74,10 +74,8 @@ TSR_INLINE void vi_load_pairs(const void *base, const int32_t *index, size_t sca
 }
 
 TSR_INLINE void vi_compress(int32_t *to, unsigned chosen, vi x) {
-    static const quad_int ORDERS[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
-                                        {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
-                                        {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    const __m256i order = _mm256_set_m128i((__m128i)ORDERS[chosen >> 4], (__m128i)ORDERS[chosen & 15]);
+    const __m256i order =
+        _mm256_set_m128i((__m128i)chosen_of_four(chosen >> 4), (__m128i)chosen_of_four(chosen & 15));
     const __m256 packed = _mm256_permutevar_ps((__m256)x, order);
     _mm_storeu_ps((float *)to, _mm256_castps256_ps128(packed));
     _mm_storeu_ps((float *)to + __builtin_popcount(chosen & 15), _mm256_extractf128_ps(packed, 1));

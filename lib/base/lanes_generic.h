@@ -6,12 +6,6 @@ TSR_INLINE vi vi_select(vi mask, vi a, vi b) {
 TSR_INLINE vi vi_select_by_sign(vi x, vi a, vi b) {
     return vi_select(x >> 31, a, b);
 }
-TSR_INLINE vf vf_min(vf a, vf b) {
-    return quad_min(a, b);
-}
-TSR_INLINE vf vf_max(vf a, vf b) {
-    return (vf)vi_select(a > b, (vi)a, (vi)b);
-}
 TSR_INLINE vi vi_min(vi a, vi b) {
     return vi_select(a < b, a, b);
 }
@@ -33,7 +27,7 @@ TSR_INLINE vf vf_floor(vf x) {
     return (vf)vi_select(nearest > x, (vi)(nearest - 1), (vi)nearest);
 }
 TSR_INLINE vi vi_round(vf x) {
-    return __builtin_convertvector(nearest_whole(x), vi);
+    return vi_truncate(nearest_whole(x));
 }
 
 TSR_INLINE unsigned vi_signs(vi x) {
@@ -42,9 +36,6 @@ TSR_INLINE unsigned vi_signs(vi x) {
     return (unsigned)(bits[0] | bits[1]);
 }
 
-TSR_INLINE unsigned vf_equal_bits(vf a, vf b) {
-    return vi_signs(a == b);
-}
 TSR_INLINE vi vi_multiply_q15(vi a, vi b) {
     const vi low = (((vi)((vu)a << 16) >> 16) * ((vi)((vu)b << 16) >> 16) + 0x4000) >> 15;
     const vi high = ((a >> 16) * (b >> 16) + 0x4000) >> 15;
@@ -57,26 +48,6 @@ TSR_INLINE vi vi_load_bytes(const uint8_t *bytes) {
 
 TSR_INLINE vi vi_look_up(const int32_t table[16], vi index) {
     return (vi){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
-}
-
-TSR_INLINE vf vf_gather(const float *base, vi index) {
-    return (vf){base[index[0]], base[index[1]], base[index[2]], base[index[3]]};
-}
-
-TSR_INLINE quad vf_group(vf x, int group) {
-    (void)group;
-    return x;
-}
-
-TSR_INLINE void vf_transpose_groups(const vf in[4], vf out[4]) {
-    memmove(out, in, 4 * sizeof *out);
-    quad_transpose(out);
-}
-
-TSR_INLINE vf vf_load_groups(const void *base, const int32_t *index, size_t scale) {
-    vf row;
-    memcpy(&row, row_address(base, index, 0, scale), sizeof row);
-    return row;
 }
 
 TSR_INLINE void vi_load_pairs(const void *base, const int32_t *index, size_t scale, vi words[2]) {
@@ -95,3 +66,5 @@ TSR_INLINE void vi_compress(int32_t *to, unsigned chosen, vi x) {
         to += chosen >> lane & 1;
     }
 }
+
+#include "base/lanes_four.h"

@@ -37,7 +37,12 @@ TSR_INLINE quad quad_min(quad a, quad b) {
 }
 #else
 TSR_INLINE quad quad_sqrt(quad x) {
+#ifdef __aarch64__
+    __asm__("fsqrt %0.4s, %1.4s" : "=w"(x) : "w"(x)); /* arm_neon.h is too long for every file to read */
+    return x;
+#else
     return (quad){__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]), __builtin_sqrtf(x[3])};
+#endif
 }
 TSR_INLINE quad quad_min(quad a, quad b) {
     const quad_int is_less = a < b;

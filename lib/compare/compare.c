@@ -14,6 +14,8 @@ static const tsr_compare_kernels *kernels_for(tsr_isa isa) {
 #ifdef __x86_64__
         [TSR_ISA_AVX2] = &tsr_compare_kernels_avx2,
         [TSR_ISA_AVX512] = &tsr_compare_kernels_avx512,
+#elif defined(__aarch64__)
+        [TSR_ISA_NEON] = &tsr_compare_kernels_neon,
 #endif
     };
     return BUILDS[isa] && tsr_isa_available(isa) ? BUILDS[isa] : &tsr_compare_kernels_generic;

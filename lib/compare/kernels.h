@@ -19,6 +19,6 @@ typedef struct tsr_compare_kernels {
 } tsr_compare_kernels;
 
 extern const tsr_compare_kernels tsr_compare_kernels_generic, tsr_compare_kernels_avx2,
-    tsr_compare_kernels_avx512;
+    tsr_compare_kernels_avx512, tsr_compare_kernels_neon;
 
 #endif

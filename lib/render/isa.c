@@ -20,6 +20,8 @@ const tsr_kernels *tsr_kernels_for(tsr_isa isa) {
                             __builtin_cpu_supports("avx512vl");
     if (isa == TSR_ISA_AVX2 && has_avx2) return &tsr_kernels_avx2;
     if (isa == TSR_ISA_AVX512 && has_avx512) return &tsr_kernels_avx512;
+#elif defined(__aarch64__)
+    if (isa == TSR_ISA_NEON) return &tsr_kernels_neon;
 #endif
     return NULL;
 }

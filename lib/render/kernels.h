@@ -21,7 +21,7 @@ typedef struct tsr_kernels {
                                    void *memory);
 } tsr_kernels;
 
-extern const tsr_kernels tsr_kernels_generic, tsr_kernels_avx2, tsr_kernels_avx512;
+extern const tsr_kernels tsr_kernels_generic, tsr_kernels_avx2, tsr_kernels_avx512, tsr_kernels_neon;
 
 /* NULL if the instruction set is not available. */
 const tsr_kernels *tsr_kernels_for(tsr_isa isa);

@@ -31,4 +31,8 @@ test_programs += {
   'render_water': files('water.c'),
 }
 
-test('render_machine_code', find_program('machine_code.sh'), args: [libtessera, cc.cmd_array()])
+test(
+  'render_machine_code', find_program('machine_code.sh'),
+  args: [libtessera, find_program('objdump').full_path(), cc.cmd_array()],
+  timeout: 300,
+)
