@@ -25,7 +25,7 @@ static void print_between(const char *before, const char *text, const char *afte
 }
 
 static void print_examples(const char *lines) {
-    print_between(".PP\n.EX\n", lines, ".EE\n");
+    print_between(".PP\n.EX\n", lines, ".EE\n.nh\n");
 }
 
 static void print_option(const option *o) {
@@ -71,6 +71,7 @@ static void print_command(const command *self) {
 
 static void print_manual(void) {
     puts(".TH TESSERA 1 \"\" \"Tessera " TSR_VERSION "\" \"User Commands\"\n"
+         ".nr HY 0\n"
          ".nh\n"
          ".ad l\n"
          ".SH NAME\n"
