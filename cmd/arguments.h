@@ -41,8 +41,8 @@ typedef struct option_group {
 } option_group;
 
 #define FOR_EACH_GROUP(group, self)                                                                          \
-    for (const option_group *group = (self)->groups; group && group->title; group++)
-#define FOR_EACH_OPTION(o, group) for (const option *o = (group)->options; o->name; o++)
+    for (const option_group *(group) = (self)->groups; (group) && (group)->title; (group)++)
+#define FOR_EACH_OPTION(o, group) for (const option *(o) = (group)->options; (o)->name; (o)++)
 
 typedef struct operand_list {
     const char **items;
