@@ -49,8 +49,9 @@ with_module tessera-meshopt.so "$tessera" render meshopt.gltf -o program.png
 
 # The example in the manual draws what the program draws.
 PKG_CONFIG_LIBDIR=$(dirname "$(installed tessera.pc)")
-export PKG_CONFIG_LIBDIR PKG_CONFIG_SYSROOT_DIR=$root
-read -ra flags < <(pkg-config --cflags --libs tessera)
+export PKG_CONFIG_LIBDIR PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1
+# shellcheck disable=SC2162 # pkg-config puts a backslash before a space in a path.
+read -a flags < <(pkg-config --cflags --libs tessera)
 awk '/^```/ { inside = $0 == "```c"; next } inside' "$(installed library.md)" >draw.c
 "$@" -std=c11 -Wall -Wextra -Wpedantic -Werror draw.c "${flags[@]}" -Wl,-rpath,"${library%/*}" -o draw
 with_module tessera-meshopt.so ./draw meshopt.gltf library.png
