@@ -45,7 +45,8 @@ TSR_INLINE vi develop_pixels(const tsr_development *self, const backdrop *back, 
         FOR_EACH_CHANNEL (c, 3)
             pixel.channel[c] =
                 vf_clamp(pixel.channel[c] + vf_load(edges + c * film->edges.step) * sharp, 0, 1);
-        if (!back->is_opaque) pixel.channel[3] = vf_mix(light.channel[3], pixel.channel[3], 1 - sharp);
+        if (!back->is_opaque && !back->has_added_light)
+            pixel.channel[3] = vf_mix(light.channel[3], pixel.channel[3], 1 - sharp);
     }
     if (self->glow) screen_glow(&pixel, self->glow, x, y);
     straight_color color = straighten(pixel, back->is_opaque);

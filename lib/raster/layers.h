@@ -1,7 +1,8 @@
 /* Kernel. Every sample's blended triangles, sorted by depth; private to this folder. Layer n of a stamp
  * holds each sample's n-th nearest, so a layer can be shaded just as the solid surfaces are.
  * Triangles come roughly from front to back, so an insertion from the far end seldom goes far. Once one
- * does, the stamp is jumbled: it takes the rest as they come, and is sorted at the end. */
+ * does, the stamp is jumbled: it takes the rest as they come, near its far end even if that leaves holes,
+ * and is sorted at the end. */
 #ifndef TSR_RASTER_LAYERS_H
 #define TSR_RASTER_LAYERS_H
 
@@ -60,7 +61,9 @@ TSR_INLINE void insert_layer(tsr_tile *tile, int stamp, int index, vi unplaced, 
         *here = select_samples(unplaced, select_samples(passes, *next, entry), *here);
         here = next;
         unplaced = passes;
-        if (steps == LONGEST_INSERTION) tile->is_jumbled[stamp] = true;
+        if (steps < LONGEST_INSERTION) continue;
+        tile->is_jumbled[stamp] = true;
+        break;
     }
     *here = select_samples(unplaced, entry, *here);
 }

@@ -266,6 +266,11 @@ def image_row(name: str, file: str, **saving: Any) -> Row:
     return Row(f'load {name}', 'texels', (512**2, 2048**2), arguments, False)
 
 
+def sparks(count: int) -> Command:
+    return frames({'nodes': [{'particles': {
+        'rate': count / 2, 'size': 0.02, 'alpha_mode': 'add'}}]})
+
+
 def pixel_row(name: str, scene: Callable[[], Json], *options: str,
               output: Command = RAW) -> Row:
     return Row(name, 'pixels', (640 * 360, 1920 * 1080),
@@ -356,6 +361,12 @@ ROWS = [
     pixel_row('sky-fog', yard, '--set', 'sky={}', '--set', 'fog.falloff=2'),
     pixel_row('mirror', partial(reflecting, mirror=0.3)),
     pixel_row('water', partial(reflecting, water=True)),
+    pixel_row('lines wireframe', yard, '--wireframe'),
+    pixel_row('lines bresenham', yard, '--set', 'wireframe.style=bresenham'),
+    pixel_row('lines outline', yard, '--outline'),
+    pixel_row('section', yard, '--set',
+              'sections.a={"normal": [0.02, 1, 0], "position": [0, 0.7, 0]}'),
+    Row('particles', 'particles', (10_000, 100_000), sparks),
     pixel_row('masked', partial(textured, 'opacity_texture', alpha_mode='mask',
                                 alpha_cutoff=0.7)),
     pixel_row('blended', partial(yard, opacity=0.5)),

@@ -113,6 +113,32 @@ static void lines_stay_on_a_bent_mesh(void **state) {
     close_scene(lined);
 }
 
+static int count_blurred(const char *more) {
+    tsr_renderer *renderer = open_scene(
+        text("%s, 'meshes': {" SHAPES "}, 'materials': {'white': {'type': 'unlit'}}, 'motion_blur': true,"
+             "'nodes': [{'mesh': 'box', 'material': 'white', 'scale': 20, 'keyframes': ["
+             "{'frame': 0, 'translation': [0, -32, 0]}, {'frame': 2, 'translation': [64, -32, 0]}]}]%s",
+             pixel_view(64, 64, "'msaa': 1"), more),
+        NULL);
+    tsr_image image = {0};
+    tsr_error err;
+    assert_true(tsr_render_frame(renderer, 1, &image, &err));
+    int count = 0;
+    for (size_t x = 0; x < 64; x++)
+        count += image.pixels[4 * (32 * 64 + x)] % 255 != 0;
+    tsr_image_free(&image);
+    close_scene(renderer);
+    return count;
+}
+
+static void lined_and_cut_meshes_blur_with_their_motion(void **state) {
+    (void)state;
+    const int plain = count_blurred("");
+    assert_true(plain > 20);
+    assert_near(count_blurred(", 'outline': {'color': '#ffffff', 'width': 0.5}"), plain, 2);
+    assert_near(count_blurred(", 'sections': {'a': {}}"), plain, 2);
+}
+
 static void the_axes_are_red_green_and_blue(void **state) {
     (void)state;
     const frame picture = render(
@@ -134,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_spheres_silhouette_is_the_circle_of_its_tangent_cone),
         cmocka_unit_test(faces_that_are_seen_edge_on_still_have_a_silhouette),
         cmocka_unit_test(lines_stay_on_a_bent_mesh),
+        cmocka_unit_test(lined_and_cut_meshes_blur_with_their_motion),
         cmocka_unit_test(the_axes_are_red_green_and_blue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,6 +153,20 @@ static void shadow_maps_are_kept_unless_the_particles_cast_shadows(void **state)
     }
 }
 
+static void added_light_keeps_its_alpha_through_frame_effects(void **state) {
+    (void)state;
+    tsr_renderer *renderer = open_scene(
+        "'output': {'width': 33, 'height': 33, 'background': 'transparent'}, 'grade': {'saturation': 0.5},"
+        "'nodes': [{'billboard': {'alpha_mode': 'add', 'color': [0.4, 0, 0]}}]",
+        NULL);
+    tsr_image image = {0};
+    tsr_error err;
+    assert_true(tsr_render_frame(renderer, 0, &image, &err));
+    assert_near(image.pixels[4 * (16 * 33 + 16) + 3], 102, 2);
+    tsr_image_free(&image);
+    close_scene(renderer);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     static const char *const CASES[][2] = {
@@ -179,6 +193,7 @@ int main(void) {
         cmocka_unit_test(an_upright_billboard_shows_its_texture_the_right_way_up),
         cmocka_unit_test(automatic_framing_holds_the_whole_flight),
         cmocka_unit_test(shadow_maps_are_kept_unless_the_particles_cast_shadows),
+        cmocka_unit_test(added_light_keeps_its_alpha_through_frame_effects),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

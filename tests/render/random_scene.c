@@ -124,9 +124,16 @@ static const char *strokes(const char *topology) {
                 below(2) ? text(", 'normals': [%s]", normals) : "");
 }
 
+static const char *sprites(void) {
+    if (first_texture / TEXTURES % 2) return "{}";
+    return text("{'particles': {'rate': 60, 'size': 0.6, 'spread': 90, 'spin': 50, 'alpha_mode': '%s'}},"
+                "{'billboard': {'material': '2'}, 'translation': %s}",
+                ONE_OF("add", "add", "blend"), triple(-1, 1));
+}
+
 /* Some nodes come twice with different materials, so that depths tie. */
 static const char *nodes(void) {
-    const char *list = "";
+    const char *list = "", *added = aside(sprites);
     for (int i = 0; i < NODES; i++) {
         const char *place = text("'mesh': '%s', 'translation': %s, 'rotation': %s, 'scale': %s",
                                  ONE_OF("plane", "box", "globe", "ring", "cone", "loose", "wire", "dots"),
@@ -141,7 +148,7 @@ static const char *nodes(void) {
         "{'mesh': 'ribbon', 'material': '1', 'clip': 'all', 'keyframes': ["
         "  {'frame': 0, 'rotation': [0, 0, 0], 'interpolation': 'ease'}, {'frame': 3, 'rotation': [20, 70, 10]}]},"
         "{'mesh': 'ring', 'keyframes': [{'frame': 0, 'visible': false}, {'frame': 2, 'visible': true}]}",
-        ONE_OF("9", "9", "3000"), list);
+        ONE_OF("9", "9", "3000"), append(list, added));
 }
 
 /* Odd scenes have lights with no size. */
@@ -186,6 +193,17 @@ static const char *decals(void) {
     return text("'decals': [%s],", list);
 }
 
+static const char *additions(void) {
+    const int number = first_texture / TEXTURES;
+    return text("'outline': %s, 'wireframe': %s, 'sections': {%s},", number % 3 == 1 ? "true" : "false",
+                number % 5 == 2 ? "{'style': 'bresenham', 'opacity': 0.7}" : "false",
+                number % 4 > 1
+                    ? text("'a': {'node': 'group', 'normal': %s, 'corner': true}, 'b': {'corner': true,"
+                           "'keyframes': [{'frame': 0, 'offset': 1}, {'frame': 3, 'offset': 0}]}",
+                           triple(0.1, 1))
+                    : "");
+}
+
 static const char *environment(int number) {
     if (number % 3 == 0) return "";
     return text("'environment': {'rotation': %g, 'visible': %s, 'blur': %s},", between(0, 360),
@@ -194,7 +212,7 @@ static const char *environment(int number) {
 
 /* The maps cost as much as many frames, so only some scenes have them. */
 static const char *surroundings(int number) {
-    return text("%s %s 'ground': %s,", environment(number), aside(decals),
+    return text("%s %s %s 'ground': %s,", environment(number), aside(decals), aside(additions),
                 number == 2 || number == 3 ? "true" : "false");
 }
 
