@@ -119,7 +119,9 @@ static bool cut_primitive(cutter *c, const uint32_t *corners) {
 static bool cut_primitives(cutter *c, const tsr_geometry *whole) {
     const size_t floats = 3 * (size_t)whole->vertex_count;
     uint8_t *beyond = tsr_alloc(whole->vertex_count, 1);
-    bool ok = beyond && TSR_LIST_RESERVE(&c->positions, floats + floats / 8 + 3);
+    c->positions.capacity = floats + floats / 8;
+    c->positions.items = tsr_alloc(c->positions.capacity, sizeof(float));
+    bool ok = beyond && c->positions.items;
     if (ok) memcpy(c->positions.items, whole->positions, floats * sizeof(float));
     c->positions.count = floats;
     for (size_t i = 0; ok && i < whole->vertex_count; i++)
