@@ -52,14 +52,6 @@ static bool may_reach(const defocusing *self, int index, tsr_rect block) {
     return false;
 }
 
-static void keep_block(const tsr_film *film, tsr_rect block) {
-    for (int y = block.y; y < block.y + block.height; y++)
-        for (int c = 0; c < film->light.count; c++)
-            memcpy(tsr_channels_at(&film->light, block.x, y) + c * film->light.step,
-                   tsr_channels_at(&film->spare, block.x, y) + c * film->spare.step,
-                   (size_t)block.width * sizeof(float));
-}
-
 /* For each thread of a team. No block changes the light until all have read it. */
 static void blur_layer(const defocusing *self, int index, tsr_defocus_workspace *work) {
     const tsr_defocus_layer *layer = &tsr_defocus_layers[index];
@@ -74,7 +66,7 @@ static void blur_layer(const defocusing *self, int index, tsr_defocus_workspace 
     }
 #pragma omp for schedule(dynamic)
     for (int i = 0; i < blocks.count; i++)
-        if (self->is_written[i]) keep_block(self->film, tsr_block_at(&blocks, i));
+        if (self->is_written[i]) self->kernels->keep_blurred(self->film, tsr_block_at(&blocks, i));
 }
 
 bool tsr_defocus(const tsr_film *film, tsr_lens lens, const tsr_crew *crew) {

@@ -48,6 +48,8 @@ typedef struct tsr_defocus_workspace {
      */
     float reaches[TSR_DEFOCUS_SOURCE_HEIGHT][TSR_DEFOCUS_ACROSS / TSR_DEFOCUS_CHUNK];
     bool has_behind[TSR_DEFOCUS_SOURCE_HEIGHT][TSR_DEFOCUS_ACROSS / TSR_DEFOCUS_CHUNK];
+    /* For each chunk, a bit for each row in which any of those lies behind or is not clear. */
+    uint64_t rows_with_light[TSR_DEFOCUS_ACROSS / TSR_DEFOCUS_CHUNK];
     /* For each tap, by its row and column from the middle. */
     float distances[TSR_DEFOCUS_REACH + 1][2 * TSR_DEFOCUS_REACH + 1];
     float closeness[TSR_DEFOCUS_REACH + 1][2 * TSR_DEFOCUS_REACH + 1];

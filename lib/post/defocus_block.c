@@ -67,12 +67,15 @@ TSR_INLINE void sum_columns(const job *self, int x, int top, vf sums[TSR_DEFOCUS
         const bool is_plain = is_all_inside(&film->light, x, y);
         const vf radius = is_plain ? radius_at(film, self->lens, x, y)
                                    : radius_of(clamped_at(&film->depth, 0, x, y), self->lens);
+        if (is_plain) prefetch_below(&film->depth, tsr_channels_at(&film->depth, x, y), y);
         const vi is_behind = radius <= self->layer.back,
                  is_own = is_inside(&film->light, x, y) & ~is_behind & (radius <= self->layer.front);
         if (!vi_any(is_own | is_behind)) continue;
         const vrgba color = is_plain ? rgba_at(&film->light, x, y) : clamped_rgba_at(&film->light, x, y);
         vf own[5];
         FOR_EACH_CHANNEL (c, 5) {
+            if (is_plain && c < 4)
+                prefetch_below(&film->light, tsr_channels_at(&film->light, x, y) + c * film->light.step, y);
             const vf value = c < 4 ? color.channel[c] : vf_splat(1);
             sums[OWN + c] += own[c] = vf_where(is_own, value);
             sums[BEHIND + c] += vf_where(is_behind, value);
@@ -118,10 +121,10 @@ static bool prepare_sources(const job *self, int row) {
               top = self->block.y + (row - self->reach - self->rim_y) * (1 << shift);
     if (shift) shrink_row(self, top);
     float reaches[CHUNKS + 2];
-    bool has_behind[CHUNKS + 2], has_own = false;
+    bool has_behind[CHUNKS + 2], has_color[CHUNKS + 2], has_own = false;
     for (int chunk = 0; chunk < CHUNKS + 2; chunk++) {
         vf reach = {0};
-        vi is_behind = {0};
+        vi is_behind = {0}, is_colored = {0};
         for (int at = chunk * CHUNK; at < (chunk + 1) * CHUNK; at += LANES) {
             vf sums[TSR_DEFOCUS_FLOATS];
             if (shift) {
@@ -133,14 +136,18 @@ static bool prepare_sources(const job *self, int row) {
             const vi is_near = is_in_row(at - CHUNK + self->reach, TSR_DEFOCUS_ACROSS + 2 * self->reach);
             reach = vf_max(reach, vf_where(is_near, store_sources(sums, shift, work->sources[row][0] + at)));
             is_behind |= is_near & (sums[BEHIND_WEIGHT] > 0);
+            is_colored |= is_near & (sums[0] + sums[1] + sums[2] + sums[3] > 0);
         }
         reaches[chunk] = vf_greatest(reach);
         has_behind[chunk] = vi_any(is_behind);
+        has_color[chunk] = vi_any(is_colored);
         has_own |= reaches[chunk] > 0;
     }
     for (int chunk = 0; chunk < CHUNKS; chunk++) {
         work->reaches[row][chunk] = TSR_MAX(reaches[chunk], TSR_MAX(reaches[chunk + 1], reaches[chunk + 2]));
         work->has_behind[row][chunk] = has_behind[chunk] || has_behind[chunk + 1] || has_behind[chunk + 2];
+        if (work->has_behind[row][chunk] || has_color[chunk] || has_color[chunk + 1] || has_color[chunk + 2])
+            work->rows_with_light[chunk] |= (uint64_t)1 << row;
     }
     return has_own;
 }
@@ -203,21 +210,27 @@ TSR_INLINE blur gather_behind(const job *self, int x, int y, vf reach, float mos
     return sum;
 }
 
-/* Returns whether the layer reaches the row. */
+/* Returns whether the layer changes the row. */
 static bool blur_row(const job *self, int y) {
     bool is_any_reached = false;
     for (int x = 0; x < TSR_DEFOCUS_ACROSS; x += LANES) {
-        vf reach;
-        float most_reach;
-        const blur own = gather_own(self, x, y, &reach, &most_reach);
+        const float whole = (float)(1 << 2 * self->layer.shift);
+        blur own = {0}, behind = {0};
+        /* An empty background stays empty. */
+        const bool is_empty = !(self->work->rows_with_light[x / CHUNK] >> y & ((2u << 2 * self->reach) - 1));
+        vf reach = {0};
+        float most_reach = 0;
+        if (is_empty)
+            own.weight = vf_splat(self->work->reaches[y + self->reach][x / CHUNK] > 0 ? whole : 0);
+        else
+            own = gather_own(self, x, y, &reach, &most_reach);
         const vi is_reached = own.weight > 0;
-        blur behind = {0};
-        if (vi_any(is_reached)) {
+        if (!is_empty && vi_any(is_reached)) {
             behind = gather_behind(self, x, y, reach, most_reach);
             is_any_reached = true;
         }
         /* A disc's rim is enlarged toward this. */
-        behind.weight = vf_select(is_reached, behind.weight, vf_splat((float)(1 << 2 * self->layer.shift)));
+        behind.weight = vf_select(is_reached, behind.weight, vf_splat(whole));
         FOR_EACH_CHANNEL (c, 5) {
             store_floats(self->work->blurred[y][OWN + c] + x, c < 4 ? own.color.channel[c] : own.weight);
             store_floats(self->work->blurred[y][BEHIND + c] + x,
@@ -248,19 +261,15 @@ static const float *enlarge_row(const job *self, int upper, float to_lower) {
     return work->rows[side][0];
 }
 
-/* With no `texels`, the row is left as it is. */
 static void blend_row(const job *self, int y, const float *texels, ptrdiff_t step) {
     const tsr_film *film = self->film;
     for (int at = 0; at < self->block.width; at += LANES) {
         const int x = self->block.x + at;
-        if (!texels) {
-            store_blurred(film, x, y, vi_splat(0), (vrgba){0}, vf_splat(1));
-            continue;
-        }
         const vf radius = radius_at(film, self->lens, x, y), own = vf_load(texels + OWN_WEIGHT * step + at),
                  behind = vf_load(texels + BEHIND_WEIGHT * step + at),
                  per_weight = 1 / vf_at_least(own + behind, 1e-20f);
-        const vi is_own = radius > self->layer.back;
+        const vi is_own = radius > self->layer.back, is_changed = (own > 0) & (radius <= self->layer.front);
+        if (!vi_any(is_changed)) continue;
         const vrgba hidden = load_rgba(texels + BEHIND * step + at, step),
                     light = rgba_at(&film->light, x, y);
         vrgba color = load_rgba(texels + at, step);
@@ -268,7 +277,7 @@ static void blend_row(const job *self, int y, const float *texels, ptrdiff_t ste
             color.channel[c] =
                 (color.channel[c] + vf_select(is_own, hidden.channel[c], light.channel[c] * behind)) *
                 per_weight;
-        store_blurred(film, x, y, (own > 0) & (radius <= self->layer.front), color,
+        store_blurred(film, x, y, is_changed, color,
                       vf_select(is_own, vf_clamp(1.5f - vf_abs(radius), 0, 1), behind * per_weight));
     }
 }
@@ -280,6 +289,7 @@ bool tsr_defocus_block(const tsr_film *film, const tsr_lens *lens, const tsr_def
         film, *lens, *layer, block, work, tsr_defocus_reach(layer), side > 1 ? TSR_DEFOCUS_RIM : 0, side > 1};
     const int rows = (block.height + side - 1) / side + 2 * self.rim_y;
     bool has_own = false;
+    memset(work->rows_with_light, 0, sizeof work->rows_with_light);
     for (int row = 0; row < rows + 2 * self.reach; row++)
         has_own |= prepare_sources(&self, row);
     if (!has_own) return false;
@@ -288,14 +298,11 @@ bool tsr_defocus_block(const tsr_film *film, const tsr_lens *lens, const tsr_def
         reached_rows |= (uint64_t)blur_row(&self, y) << y;
     for (int y = 0; reached_rows && y < block.height; y++) {
         const int halves = 2 * y + 1 + side, upper = halves / (2 * side);
-        if (side == 1)
-            blend_row(&self, block.y + y, reached_rows >> y & 1 ? work->blurred[y][0] : NULL,
-                      TSR_DEFOCUS_ACROSS);
-        else
+        if (side == 1 && reached_rows >> y & 1)
+            blend_row(&self, block.y + y, work->blurred[y][0], TSR_DEFOCUS_ACROSS);
+        if (side > 1 && reached_rows >> upper & 3)
             blend_row(&self, block.y + y,
-                      reached_rows >> upper & 3
-                          ? enlarge_row(&self, upper, (float)(halves % (2 * side)) / (float)(2 * side))
-                          : NULL,
+                      enlarge_row(&self, upper, (float)(halves % (2 * side)) / (float)(2 * side)),
                       TSR_COUNT_OF(work->rows[0][0]));
     }
     return reached_rows;

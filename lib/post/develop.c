@@ -3,6 +3,8 @@
 #include "post/grade.h"
 #include "post/kernel_names.h"
 
+enum { RUN = 16 };
+
 TSR_INLINE vf3 grade_at(const tsr_development *self, vf3 color, int x, int y) {
     const float width = (float)self->output->width, height = (float)self->output->height;
     return grade_light(self->grade, color,
@@ -23,18 +25,26 @@ TSR_INLINE void screen_glow(vrgba *pixel, const tsr_channels *glow, int x, int y
     pixel->channel[3] += most * (1 - pixel->channel[3]);
 }
 
-TSR_INLINE vi encode_through_lut(const tsr_grade *grade, straight_color color) {
-    vf codes[3];
-    FOR_EACH_CHANNEL (c, 3)
-        codes[c] = vf_srgb_code(color.linear[c], color.root[c]) * (1.0f / 255);
-    const vf3 before = {codes[0], codes[1], codes[2]},
-              after = vf3_mix(before, clamp_color(look_up_color(grade->lut, before), 1),
-                              vf_splat(grade->lut_strength));
-    const vi rgb = vi_round(after.x * 255) | vi_round(after.y * 255) << 8 | vi_round(after.z * 255) << 16;
-    return (rgb & (color.alpha > 0)) | (vi)((vu)color.alpha << 24);
+static void encode_through_lut(const tsr_grade *grade, const straight_color *colors, int count,
+                               vi *restrict pixels) {
+    const tsr_lut lut = *grade->lut;
+    vf3 before[RUN], after[RUN];
+    for (int i = 0; i < count; i++) {
+        vf codes[3];
+        FOR_EACH_CHANNEL (c, 3)
+            codes[c] = vf_srgb_code(colors[i].linear[c], colors[i].root[c]) * (1.0f / 255);
+        before[i] = (vf3){codes[0], codes[1], codes[2]};
+    }
+    for (int i = 0; i < count; i++)
+        after[i] = look_up_color(&lut, before[i]);
+    for (int i = 0; i < count; i++) {
+        const vf3 mixed = vf3_mix(before[i], clamp_color(after[i], 1), vf_splat(grade->lut_strength));
+        const vi rgb = vi_round(mixed.x * 255) | vi_round(mixed.y * 255) << 8 | vi_round(mixed.z * 255) << 16;
+        pixels[i] = (rgb & (colors[i].alpha > 0)) | (vi)((vu)colors[i].alpha << 24);
+    }
 }
 
-TSR_INLINE vi develop_pixels(const tsr_development *self, const backdrop *back, int x, int y) {
+TSR_INLINE straight_color expose_pixels(const tsr_development *self, const backdrop *back, int x, int y) {
     const tsr_film *film = self->film;
     const vrgba light = rgba_at(&film->light, x, y);
     vrgba pixel = finish_film(film, light, back);
@@ -49,16 +59,33 @@ TSR_INLINE vi develop_pixels(const tsr_development *self, const backdrop *back, 
             pixel.channel[3] = vf_mix(light.channel[3], pixel.channel[3], 1 - sharp);
     }
     if (self->glow) screen_glow(&pixel, self->glow, x, y);
-    straight_color color = straighten(pixel, back->is_opaque);
-    if (!self->grade) return encode(color);
+    return straighten(pixel, back->is_opaque);
+}
+
+TSR_INLINE void grade_pixels(const tsr_development *self, straight_color *color, int x, int y) {
     const vf3 graded =
-        clamp_color(grade_at(self, (vf3){color.linear[0], color.linear[1], color.linear[2]}, x, y), 1);
+        clamp_color(grade_at(self, (vf3){color->linear[0], color->linear[1], color->linear[2]}, x, y), 1);
     const vf linear[3] = {graded.x, graded.y, graded.z};
     FOR_EACH_CHANNEL (c, 3) {
-        color.linear[c] = vf_where(color.alpha > 0, linear[c]);
-        color.root[c] = vf_sqrt(color.linear[c]);
+        color->linear[c] = vf_where(color->alpha > 0, linear[c]);
+        color->root[c] = vf_sqrt(color->linear[c]);
     }
-    return self->grade->lut ? encode_through_lut(self->grade, color) : encode(color);
+}
+
+/* Each step has a short loop of its own, so that the work on several vectors overlaps. */
+static void develop_run(const tsr_development *self, const backdrop *back, int left, int y, int count,
+                        vi *pixels) {
+    straight_color colors[RUN];
+    for (int i = 0; i < count; i++)
+        colors[i] = expose_pixels(self, back, left + i * LANES, y);
+    for (int i = 0; self->grade && i < count; i++)
+        grade_pixels(self, &colors[i], left + i * LANES, y);
+    if (self->grade && self->grade->lut) {
+        encode_through_lut(self->grade, colors, count, pixels);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        pixels[i] = encode(colors[i]);
 }
 
 TSR_INLINE vf3 develop_light(const tsr_development *self, const backdrop *back, int x, int y) {
@@ -75,16 +102,17 @@ void tsr_develop_row(const tsr_development *development, int y) {
     const backdrop back = backdrop_of(development->output);
     const tsr_print *print = &development->print;
     const int width = development->output->width;
-    for (int x = 0; x < width; x += LANES) {
-        const size_t first = (size_t)y * (size_t)width + (size_t)x, count = (size_t)TSR_MIN(width - x, LANES);
-        if (print->light) {
-            const vf3 light = develop_light(development, &back, x, y);
-            for (size_t lane = 0; lane < count; lane++)
-                memcpy(print->light[first + lane], (float[]){light.x[lane], light.y[lane], light.z[lane]},
-                       sizeof *print->light);
-            continue;
-        }
-        const vi pixels = develop_pixels(development, &back, x, y);
-        copy_pixels(print->pixels + 4 * first, &pixels, count);
+    const size_t row = (size_t)y * (size_t)width;
+    for (int x = 0; print->light && x < width; x += LANES) {
+        const vf3 light = develop_light(development, &back, x, y);
+        for (int lane = 0; lane < TSR_MIN(width - x, LANES); lane++)
+            memcpy(print->light[row + (size_t)(x + lane)],
+                   (float[]){light.x[lane], light.y[lane], light.z[lane]}, sizeof *print->light);
+    }
+    for (int x = 0; print->pixels && x < width; x += RUN * LANES) {
+        const int count = TSR_MIN(width - x, RUN * LANES);
+        vi pixels[RUN];
+        develop_run(development, &back, x, y, (count + LANES - 1) / LANES, pixels);
+        memcpy(print->pixels + 4 * (row + (size_t)x), pixels, 4 * (size_t)count);
     }
 }

@@ -24,6 +24,7 @@ typedef struct tsr_frame_motion {
     tsr_affine later_view;    /* from the world, in the units of the frame's view */
     float camera_shift[3][4]; /* from a point that stands still to how far it moves, both in view space */
     float later_zoom[2];
+    bool camera_moves;
     float gain; /* from the view's pixels in that moment to half of a streak in the output's */
 } tsr_frame_motion;
 
@@ -38,6 +39,7 @@ typedef struct tsr_film {
     tsr_channels depth;     /* of the nearest sample (larger is nearer), and the share of samples behind it */
     tsr_channels streaks;   /* x and y, in pixels, from a pixel to one end of its streak */
     tsr_channels spare;     /* like `light`, for a blur to write to */
+    tsr_channels written;   /* a quarter as wide: for each vector of pixels, whether `spare` has it */
     float exposure;
     tsr_frame_motion motion; /* needed for `streaks` */
 } tsr_film;

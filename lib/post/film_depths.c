@@ -89,6 +89,11 @@ static vf3 find_shifts(const tsr_tile *tile, const tsr_frame_motion *motion, vi 
     return (vf3){shift[0], shift[1], shift[2]};
 }
 
+/* Most stamps show one triangle, and most of those the same as the last. */
+TSR_INLINE bool is_known_still(const tsr_frame_motion *motion, vi ids, const triangle_motion *last) {
+    return !motion->camera_moves && !last->moves && vi_all(ids == last->id);
+}
+
 /* `ray` is in view space, at distance 1 if in perspective. */
 static void find_streaks(const tsr_tile *tile, const tsr_frame_motion *motion, tsr_samples seen,
                          const vf ray[2], triangle_motion *last, vf streak[2]) {
@@ -169,7 +174,8 @@ void tsr_find_depths(tsr_film_tile *work, tsr_tile *tile, const tsr_view_lights 
         store_points(work, POINT_BEHIND, x, y, share_behind(tile, stamp, seen.depth));
         if (!film->streaks.memory) continue;
         vf streak[2] = {0};
-        if (!vi_all(is_blank)) find_streaks(tile, &film->motion, seen, ray, &last, streak);
+        if (!vi_all(is_blank) && !is_known_still(&film->motion, seen.id, &last))
+            find_streaks(tile, &film->motion, seen, ray, &last, streak);
         for (int axis = 0; axis < 2; axis++)
             store_points(work, POINT_STREAK + axis, x, y, vf_where(~is_blank, streak[axis]));
     }

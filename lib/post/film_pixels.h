@@ -32,6 +32,13 @@ TSR_INLINE vrgba rgba_at(const tsr_channels *channels, int x, int y) {
     return load_rgba(tsr_channels_at(channels, x, y), channels->step);
 }
 
+/* A block's rows are too short for the CPU to fetch ahead by itself. `run` lies in row y. */
+TSR_INLINE void prefetch_below(const tsr_channels *channels, const float *run, int y) {
+    const int rows = 4;
+    if (y + rows < channels->height)
+        __builtin_prefetch(run + (ptrdiff_t)rows * channels->count * channels->step);
+}
+
 TSR_INLINE void add_weighted(vrgba *sum, vrgba color, vf weight) {
     FOR_EACH_CHANNEL (c, 4)
         sum->channel[c] += color.channel[c] * weight;
@@ -95,11 +102,13 @@ TSR_INLINE vf enlarged_at(const tsr_channels *half, ptrdiff_t channel, int x, in
 /* Writes a blur's result to `spare`: `blurred` in the chosen lanes, of which `sharp` is the share that is
  * still the pixel's own. Light that spills over an edge drowns it. */
 TSR_INLINE void store_blurred(const tsr_film *film, int x, int y, vi chosen, vrgba blurred, vf sharp) {
+    if (!vi_any(chosen)) return;
+    *tsr_channels_at(&film->written, x / LANES, y) = 1;
     const vrgba before = rgba_at(&film->light, x, y);
     float *spare = tsr_channels_at(&film->spare, x, y);
     FOR_EACH_CHANNEL (c, 4)
         store_floats(spare + c * film->spare.step, vf_select(chosen, blurred.channel[c], before.channel[c]));
-    if (!film->sharpness.memory || !vi_any(chosen)) return;
+    if (!film->sharpness.memory) return;
     const vf spilled = vf3_greatest(vf3_sub(rgb_of(&blurred), rgb_of(&before))) * film->exposure,
              kept = vf_select(chosen, sharp * vf_clamp(1 - spilled, 0, 1), vf_splat(1));
     float *sharpness = tsr_channels_at(&film->sharpness, x, y);

@@ -106,8 +106,10 @@ static void copy_out(const tsr_film_tile *work, int first, tsr_rect pixels, cons
             float *run = tsr_channels_at(to, pixels.x, pixels.y + y) + c * to->step;
             const float *from = &work->points[first + c][(ptrdiff_t)y * TSR_TILE_SIZE];
             int x = 0;
-            for (; x + LANES <= pixels.width; x += LANES)
+            for (; x + LANES <= pixels.width; x += LANES) {
+                prefetch_below(to, run + x, pixels.y + y);
                 store_floats(run + x, vf_load(from + x));
+            }
             for (; x < pixels.width; x++)
                 run[x] = from[x];
         }

@@ -62,7 +62,10 @@ TSR_INLINE vf3 look_up_cube(const tsr_lut_table *cube, vf3 input) {
         _Alignas(vi) int32_t index[LANES];
         vi_store(index, corners[i]);
         vf entry[4];
-        vf_load_rows(cube->entries, index, sizeof(quad), entry);
+        if (vi_all(corners[i] == corners[i][0]))
+            vf_splat_row(&cube->entries[corners[i][0]], entry);
+        else
+            vf_load_rows(cube->entries, index, sizeof(quad), entry);
         sum = vf3_add(sum, vf3_scale((vf3){entry[0], entry[1], entry[2]}, weights[i]));
     }
     return sum;

@@ -11,6 +11,7 @@ extern const tsr_effect_kernels TSR_KERNEL(tsr_effect_kernels);
 #define tsr_defocus_block TSR_KERNEL(tsr_defocus_block)
 #define tsr_find_outlines TSR_KERNEL(tsr_find_outlines)
 #define tsr_streak_block TSR_KERNEL(tsr_streak_block)
+#define tsr_keep_blurred TSR_KERNEL(tsr_keep_blurred)
 #define tsr_collect_glow TSR_KERNEL(tsr_collect_glow)
 #define tsr_shrink_glow TSR_KERNEL(tsr_shrink_glow)
 #define tsr_merge_glow TSR_KERNEL(tsr_merge_glow)
@@ -22,6 +23,7 @@ bool tsr_defocus_block(const tsr_film *film, const tsr_lens *lens, const tsr_def
                        tsr_rect block, tsr_defocus_workspace *work);
 void tsr_find_outlines(const tsr_film *film, int row, uint64_t *keys);
 void tsr_streak_block(const tsr_film *film, const tsr_passing *passing, tsr_rect block);
+void tsr_keep_blurred(const tsr_film *film, tsr_rect block);
 void tsr_collect_glow(const tsr_film *film, float threshold, const tsr_channels *glow, int y);
 void tsr_shrink_glow(const tsr_channels *from, const tsr_channels *half, int y);
 void tsr_merge_glow(const tsr_channels *glow, float weight, const tsr_channels *half, int y);

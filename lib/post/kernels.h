@@ -20,6 +20,9 @@ typedef struct tsr_effect_kernels {
     /* Writes the block to the film's `spare`. */
     void (*streak_block)(const tsr_film *film, const tsr_passing *passing, tsr_rect block);
 
+    /* Moves what a blur wrote to the block's `spare` into its light. */
+    void (*keep_blurred)(const tsr_film *film, tsr_rect block);
+
     /* Row y of the light above the threshold, at half the film's size. */
     void (*collect_glow)(const tsr_film *film, float threshold, const tsr_channels *glow, int y);
     void (*shrink_glow)(const tsr_channels *from, const tsr_channels *half, int y);

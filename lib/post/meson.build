@@ -16,6 +16,7 @@ kernel_sources += files(
   'film_tile.c',
   'hdr_tile.c',
   'ink.c',
+  'keep_blurred.c',
   'kernels.c',
   'resolve.c',
   'streak_block.c',

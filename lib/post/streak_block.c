@@ -208,6 +208,7 @@ static bool load_passers(const tsr_film *film, const tsr_passing *passing, int x
 static void blur_pixels(const tsr_film *film, int x, int y, const passer *passers) {
     const streak own = streak_at(film, x, y);
     const vi moves = extent_of(own) > 0.5f;
+    if (!passers && !vi_any(moves)) return;
     pixels out = {rgba_at(&film->light, x, y), vf_splat(1)};
     if (vi_any(moves)) blur_own(film, x, y, moves, &out);
     if (passers) {

@@ -39,7 +39,7 @@ static void mark_streak(const tsr_film *film, const tsr_passing *passing, uint64
     }
 }
 
-bool tsr_draw_streaks(tsr_film *film, const tsr_crew *crew) {
+bool tsr_draw_streaks(const tsr_film *film, const tsr_crew *crew) {
     const tsr_blocks cells = tsr_blocks_of(&film->light, CELL, CELL),
                      blocks = tsr_blocks_of(&film->light, BLOCK_SIDE, BLOCK_SIDE);
     const tsr_passing passing = {tsr_alloc_zeroed((size_t)cells.count, sizeof(tsr_passers)), cells.across,
@@ -56,13 +56,13 @@ bool tsr_draw_streaks(tsr_film *film, const tsr_crew *crew) {
                 if (keys[i]) mark_streak(film, &passing, keys[i]);
         }
         /* Blocks read the light and write their own part of the spare. */
-#pragma omp for schedule(dynamic) nowait
+#pragma omp for schedule(dynamic)
         for (int i = 0; i < blocks.count; i++)
             crew->kernels->streak_block(film, &passing, tsr_block_at(&blocks, i));
+#pragma omp for schedule(dynamic) nowait
+        for (int i = 0; i < blocks.count; i++)
+            crew->kernels->keep_blurred(film, tsr_block_at(&blocks, i));
     }
     tsr_free(passing.cells);
-    const tsr_channels blurred = film->spare;
-    film->spare = film->light;
-    film->light = blurred;
     return true;
 }

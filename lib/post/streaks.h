@@ -39,6 +39,6 @@ static inline const float *tsr_streak_source(const tsr_channels *channels, uint6
 struct tsr_crew;
 
 /* Blurs the film's light. It needs `depth`, `streaks` and `spare`. False when memory runs out. */
-bool tsr_draw_streaks(tsr_film *film, const struct tsr_crew *crew);
+bool tsr_draw_streaks(const tsr_film *film, const struct tsr_crew *crew);
 
 #endif

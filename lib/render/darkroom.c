@@ -71,7 +71,8 @@ static bool load_film(tsr_film *film, const tsr_output *output, tsr_print print,
     return reserve_if(true, &film->light, output, 4) && reserve_if(has_edges, &film->edges, output, 3) &&
            reserve_if(has_edges && blurs, &film->sharpness, output, 1) &&
            reserve_if(blurs, &film->depth, output, 2) && reserve_if(blurs, &film->spare, output, 4) &&
-           reserve_if(streaks, &film->streaks, output, 2);
+           reserve_if(streaks, &film->streaks, output, 2) &&
+           (!blurs || tsr_channels_reserve(&film->written, (output->width + 3) / 4, output->height, 1));
 }
 
 static bool blur_film(tsr_darkroom *room, tsr_lens lens, const tsr_crew *crew) {
@@ -130,8 +131,8 @@ bool tsr_print_frame(tsr_renderer *renderer, int frame, tsr_pass pass, tsr_print
 void tsr_darkroom_free(tsr_darkroom *darkroom) {
     if (!darkroom) return;
     const tsr_film *film = &darkroom->film;
-    const tsr_channels *all[] = {&film->light, &film->edges,   &film->sharpness,
-                                 &film->depth, &film->streaks, &film->spare};
+    const tsr_channels *all[] = {&film->light,   &film->edges, &film->sharpness, &film->depth,
+                                 &film->streaks, &film->spare, &film->written};
     for (size_t i = 0; i < TSR_COUNT_OF(all); i++)
         tsr_free(all[i]->memory);
     tsr_later_pose_free(&darkroom->later);

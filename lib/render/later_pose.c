@@ -110,7 +110,8 @@ bool tsr_find_motion(tsr_later_pose *later, const tsr_renderer *renderer, int fr
             follow_draw(&now->draws.items[i], scene, (const tsr_pose *[]){now, &later->pose});
         draws_move |= later->moved.items[i].positions != NULL;
     }
-    if (follow_camera(&later->pose, view, motion) || draws_move)
+    motion->camera_moves = follow_camera(&later->pose, view, motion);
+    if (motion->camera_moves || draws_move)
         motion->gain = (float)(shutter / 360 / MOMENT / 2 / scene->output.supersample);
     return true;
 }
