@@ -56,6 +56,22 @@ static bool take_control(tsr_bytes *rest, tsr_png_chunk *chunk) {
     return false;
 }
 
+/* Each chunk has its own checksum, so only these numbers show one that is lost or out of place. */
+static bool check_numbers(tsr_bytes file, tsr_error *err) {
+    tsr_bytes rest = {file.data + SIGNATURE_BYTES, file.size - SIGNATURE_BYTES};
+    uint32_t stated = 0, frames = 0, next = 0;
+    for (tsr_png_chunk chunk; tsr_png_take_chunk(&rest, &chunk) && !tsr_png_chunk_is(chunk, "IEND");) {
+        const uint32_t number = chunk.data.size < WORD ? UINT32_MAX : png_get_uint_32(chunk.data.data);
+        const bool is_control = tsr_png_chunk_is(chunk, "fcTL");
+        if (tsr_png_chunk_is(chunk, "acTL")) stated = number;
+        frames += is_control;
+        if ((is_control || tsr_png_chunk_is(chunk, "fdAT")) && number != next++)
+            return fail_as_bad(err, "a chunk is missing or out of order");
+    }
+    return frames == stated ||
+           tsr_fail(err, TSR_ERR_INVALID, "bad APNG image: it has %u of %u frames", frames, stated);
+}
+
 bool tsr_apng_open(tsr_apng_reader *reader, tsr_bytes file, tsr_error *err) {
     *reader = (tsr_apng_reader){.frame_count = 1, .file = file};
     if (!tsr_image_decode(file, &reader->canvas, err)) return false;
@@ -72,7 +88,7 @@ bool tsr_apng_open(tsr_apng_reader *reader, tsr_bytes file, tsr_error *err) {
         return tsr_fail(err, TSR_ERR_LIMIT,
                         "an APNG may have at most %d frames, and %d million pixels in all", TSR_MAX_FRAMES,
                         TSR_MAX_APNG_MEGAPIXELS);
-    return read_head(reader, &outline, err);
+    return check_numbers(file, err) && read_head(reader, &outline, err);
 }
 
 /* These two are false when memory runs out. */

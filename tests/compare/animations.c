@@ -48,11 +48,21 @@ static void damage_in_a_later_frame_is_an_error(void **state) {
     run(2, "head -c -100 a.apng | tessera diff - a.apng");
 }
 
+static void lost_frames_are_an_error(void **state) {
+    (void)state;
+    run(0, "tessera render spin.json -o a.apng; at=($(grep -oba fcTL a.apng | cut -d: -f1));"
+           "{ head -c $((at[11] - 4)) a.apng; tail -c 12 a.apng; } >b.apng;"
+           "{ head -c $((at[3] - 4)) a.apng; tail -c +$((at[4] - 3)) a.apng; } >c.apng");
+    assert_contains(run(2, "tessera diff b.apng b.apng").err, "it has 11 of 12 frames");
+    assert_contains(run(2, "tessera diff c.apng c.apng").err, "a chunk is missing or out of order");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(every_frame_counts),
         shell_test(lengths_must_agree),
         shell_test(frames_stored_as_patches_are_put_together),
+        shell_test(lost_frames_are_an_error),
         shell_test(damage_in_a_later_frame_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

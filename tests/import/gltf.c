@@ -106,6 +106,7 @@ static void file_uris_are_read_as_exporters_write_them(void **state) {
     (void)state;
     static const char *const CASES[][2] = {
         {"caf%C3%a9%20%231.bin", "café #1.bin"},
+        {" spaced.bin\\n", "spaced.bin"},
         {"./a+b.bin", "a+b.bin"},
         {"100%.bin", "100%.bin"},
         {"raw%20name.bin", "raw%20name.bin"},
@@ -242,7 +243,6 @@ static void mistakes_are_named_and_placed(void **state) {
         {"'nodes': [{'mesh': 1}]," TRIANGLE, "GLTF: nodes[0].mesh: there is no meshes[1]; the file has 1"},
         {"'nodes': [{'scale': [1, '2', 3]}]", "nodes[0].scale[1]: expected a number"},
         {"'nodes': [{'scale': [1, 1e999, 3]}]", "nodes[0].scale[1]: the number is too large"},
-        {"'nodes': [{'name': 'a', 'name': 'b'}]", "nodes[0].name: the key is repeated"},
         {"'nodes': [{'rotation': [0, 0, 0, 0]}]", "nodes[0].rotation: expected a quaternion of length 1"},
         {"'nodes': [7]", "nodes[0]: expected an object"},
         {"'scenes': [{'nodes': [0]}], 'nodes': [{'children': [1]}, {'children': [0]}]",
@@ -355,8 +355,24 @@ static void a_missing_uv_set_is_the_first(void **state) {
     assert_floats(geometry->uvs[1], 0, 0, 0, 1);
 }
 
+static void leftover_indices_are_dropped_with_a_warning(void **state) {
+    (void)state;
+    assert_int_equal(load(file_of(MESH(POSITIONS(4), PRIMITIVE(""))))->primitive_count, 1);
+    assert_contains(first_warning(), "complete no triangle or line are ignored");
+    load(file_of(MESH(POSITIONS(4), PRIMITIVE(", 'mode': 5"))));
+    assert_null(first_warning());
+}
+
+static void the_last_of_a_repeated_key_counts(void **state) {
+    (void)state;
+    assert_int_equal(load(file_of(MESH(POSITIONS(3), PRIMITIVE(", 'mode': 4, 'mode': 0"))))->type,
+                     TSR_POINTS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_last_of_a_repeated_key_counts),
+        cmocka_unit_test(leftover_indices_are_dropped_with_a_warning),
         cmocka_unit_test(a_bare_triangle_has_the_default_material_and_no_normals),
         cmocka_unit_test(only_used_vertices_are_kept),
         cmocka_unit_test(strips_and_fans_keep_their_winding),

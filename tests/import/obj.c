@@ -28,7 +28,7 @@ static void untidy_text_reads_as_clean_text(void **state) {
         CORNERS "f 1/1/1 2/2/2 3/3/3\n",
         CORNERS "f -3/-3/-3 -2/-2/-2 -1/-1/-1\n",
         CORNERS "vn 0 0 0\nvn nan nan nan\nvn -1.#IND00 -nan(ind) 0\nf 1//1 2//2 3//3\n",
-        "g\no\nusemtl\nusemtl (null)\nmtllib\nvp 1\n" CORNERS "f 1 2\nf 1 2 3\n",
+        "g\no\nusemtl\nusemtl (null)\nmtllib\nvp 1\n" CORNERS "f 1 2 3\n",
     };
     for (size_t i = 0; i < TSR_COUNT_OF(FORMS); i++) {
         const tsr_geometry *geometry = load(obj(FORMS[i]));
@@ -39,6 +39,13 @@ static void untidy_text_reads_as_clean_text(void **state) {
         assert_null(first_warning());
         assert_string_equal(loaded.graph.nodes.items[0].name, "model");
     }
+}
+
+static void face_with_two_corners_is_dropped_with_a_warning(void **state) {
+    (void)state;
+    const tsr_geometry *geometry = load(obj(CORNERS "f 1 2\nf 1 2 3\n"));
+    assert_indices(geometry, 0, 1, 2);
+    assert_contains(first_warning(), "faces with fewer than 3 corners are ignored");
 }
 
 static void corners_share_a_vertex_only_if_all_their_values_agree(void **state) {
@@ -206,6 +213,7 @@ static void a_stray_vertex_at_zero_costs_no_precision(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_text_reads_as_clean_text),
+        cmocka_unit_test(face_with_two_corners_is_dropped_with_a_warning),
         cmocka_unit_test(corners_share_a_vertex_only_if_all_their_values_agree),
         cmocka_unit_test(a_concave_face_keeps_its_outline_and_uvs),
         cmocka_unit_test(smoothing_groups_add_edges_to_those_of_the_crease),

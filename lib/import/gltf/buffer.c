@@ -6,6 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
+/* Around a URI, these are no part of it. */
+static const char SPACES[] = " \t\r\n";
+
 /* With or without padding and line breaks. `out` may be `text`, and needs room for 3/4 of it. */
 static bool decode_base64(const uint8_t *text, uint8_t *out, size_t *size) {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -64,7 +67,10 @@ static bool read_file_uri(const tsr_source *source, const char *uri, tsr_arena *
     if (strstr(uri, "://"))
         return tsr_fail(err, TSR_ERR_UNSUPPORTED,
                         "\"%.200s\" is not fetched; expected a file's path or a data URI", uri);
-    char *name = tsr_arena_text(source->scratch, uri);
+    size_t end = strlen(uri);
+    while (end && strchr(SPACES, uri[end - 1]))
+        end--;
+    char *name = tsr_arena_format(source->scratch, "%.*s", (int)end, uri);
     if (!name) return tsr_fail_memory(err);
     const size_t length = tsr_text_decode_percents(name);
     if (length != strlen(name)) return tsr_fail(err, TSR_ERR_INVALID, "a file's name cannot hold %%00");
@@ -80,6 +86,7 @@ bool tsr_gltf_read_uri(const gltf_document *document, const cJSON *object, tsr_a
     const char *uri = "";
     if (!tsr_gltf_text(document, object, "uri", &uri) || !tsr_gltf_require(document, object, "uri"))
         return false;
+    uri += strspn(uri, SPACES);
     const bool ok = strncasecmp(uri, "data:", 5)
                         ? read_file_uri(document->source, uri, arena, path, bytes, document->err)
                         : read_data_uri(uri, arena, bytes, document->err);

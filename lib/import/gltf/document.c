@@ -50,8 +50,17 @@ void tsr_gltf_locate_error(const gltf_document *document, const cJSON *at) {
     tsr_error_prefix(document->err, "%s", document->source->path);
 }
 
+const cJSON *tsr_gltf_member(const cJSON *object, const char *key) {
+    const cJSON *member, *last = NULL;
+    if (!cJSON_IsObject(object)) return NULL;
+    cJSON_ArrayForEach(member, object) {
+        if (!strcmp(member->string, key)) last = member;
+    }
+    return last;
+}
+
 const cJSON *tsr_gltf_at(const cJSON *object, const char *key) {
-    const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
+    const cJSON *member = tsr_gltf_member(object, key);
     return member ? member : object;
 }
 
@@ -59,7 +68,7 @@ const cJSON *tsr_gltf_at(const cJSON *object, const char *key) {
 enum { NO_INDEX = -1 };
 
 bool tsr_gltf_require(const gltf_document *document, const cJSON *object, const char *key) {
-    const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
+    const cJSON *member = tsr_gltf_member(object, key);
     return (member && !cJSON_IsNull(member) && member->valuedouble != NO_INDEX) ||
            gltf_fail_missing(document, object, key);
 }
@@ -68,11 +77,8 @@ bool tsr_gltf_require(const gltf_document *document, const cJSON *object, const 
 static bool find_member(const gltf_document *document, const cJSON *object, const char *key, int types,
                         const char *expected, const cJSON **value) {
     if (object && !cJSON_IsObject(object)) return gltf_invalid(document, object, "expected an object");
-    const cJSON *member = cJSON_GetObjectItemCaseSensitive(object, key);
-    if (!member) return true;
-    for (const cJSON *later = member->next; later; later = later->next)
-        if (!strcmp(later->string, key)) return gltf_invalid(document, later, "the key is repeated");
-    if (cJSON_IsNull(member)) return true;
+    const cJSON *member = tsr_gltf_member(object, key);
+    if (!member || cJSON_IsNull(member)) return true;
     if (!(member->type & types)) return gltf_invalid(document, member, "expected %s", expected);
     *value = member;
     return true;

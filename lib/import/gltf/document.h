@@ -105,4 +105,7 @@ bool tsr_gltf_follow(const gltf_document *document, const cJSON *index, gltf_kin
 /* The member to blame in a message, or else the object. */
 const cJSON *tsr_gltf_at(const cJSON *object, const char *key);
 
+/* NULL if there is none. Of a repeated key, glTF takes the last, where cJSON would take the first. */
+const cJSON *tsr_gltf_member(const cJSON *object, const char *key);
+
 #endif

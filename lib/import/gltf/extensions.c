@@ -53,7 +53,7 @@ bool tsr_gltf_check_extensions(const gltf_document *document) {
 
 bool tsr_gltf_is_required(const gltf_document *document, const char *name) {
     const cJSON *item;
-    cJSON_ArrayForEach(item, cJSON_GetObjectItemCaseSensitive(document->root, "extensionsRequired")) {
+    cJSON_ArrayForEach(item, tsr_gltf_member(document->root, "extensionsRequired")) {
         if (!strcmp(item->valuestring, name)) return true;
     }
     return false;

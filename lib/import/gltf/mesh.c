@@ -189,6 +189,11 @@ static bool find_geometry(gltf_document *document, const cJSON *json, const reci
     if (!from->attributes[POSITION]) return true;
     gltf_accessor *order = from->indices ? from->indices : from->attributes[POSITION];
     const size_t count = tsr_gltf_mode_primitives((gltf_mode)from->mode, order->count);
+    if (tsr_gltf_mode_has_leftovers((gltf_mode)from->mode, order->count) &&
+        !tsr_source_warn(document->source, document->err,
+                         "%s: indices or vertices that complete no triangle or line are ignored",
+                         document->source->path))
+        return false;
     if (!count) return true;
     if (order->geometry && !memcmp(&order->geometry->recipe, from, sizeof *from)) {
         *geometry = order->geometry->geometry;

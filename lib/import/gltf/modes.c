@@ -17,6 +17,11 @@ size_t tsr_gltf_mode_primitives(gltf_mode mode, size_t count) {
     return tsr_topology_primitives(TOPOLOGIES[mode], count);
 }
 
+bool tsr_gltf_mode_has_leftovers(gltf_mode mode, size_t count) {
+    const size_t corners = tsr_topology_corners(TOPOLOGIES[mode]);
+    return tsr_topology_is_list(TOPOLOGIES[mode]) ? count % corners != 0 : count && count < corners;
+}
+
 uint32_t *tsr_gltf_mode_unroll(gltf_mode mode, uint32_t *indices, size_t count) {
     const tsr_topology topology = TOPOLOGIES[mode];
     if (tsr_topology_is_list(topology)) return indices;

@@ -18,6 +18,7 @@ tsr_primitive_type tsr_gltf_mode_type(gltf_mode mode);
 
 /* How many points, lines or triangles `count` indices make. */
 size_t tsr_gltf_mode_primitives(gltf_mode mode, size_t count);
+bool tsr_gltf_mode_has_leftovers(gltf_mode mode, size_t count);
 
 /* Takes over `count` indices from tsr_alloc(), and returns such a block with the corners of each
  * primitive in turn. NULL when memory runs out. */

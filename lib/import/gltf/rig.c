@@ -28,7 +28,7 @@ void *tsr_gltf_motion_memory(gltf_document *document, const cJSON *at, size_t co
 static const cJSON *member_of_set(const cJSON *attributes, const char *prefix, size_t set) {
     char name[32];
     snprintf(name, sizeof name, "%s_%zu", prefix, set);
-    return cJSON_GetObjectItemCaseSensitive(attributes, name);
+    return tsr_gltf_member(attributes, name);
 }
 
 static size_t count_sets(const cJSON *attributes) {
@@ -40,8 +40,8 @@ static size_t count_sets(const cJSON *attributes) {
 }
 
 bool tsr_gltf_is_rigged(const cJSON *primitive) {
-    return count_sets(cJSON_GetObjectItemCaseSensitive(primitive, "attributes")) ||
-           cJSON_GetArraySize(cJSON_GetObjectItemCaseSensitive(primitive, "targets"));
+    return count_sets(tsr_gltf_member(primitive, "attributes")) ||
+           cJSON_GetArraySize(tsr_gltf_member(primitive, "targets"));
 }
 
 static bool find_attribute(const rig_reader *reader, const cJSON *object, const char *name, size_t width,

@@ -177,6 +177,9 @@ bool tsr_obj_merge(void *whole, tsr_piece *piece) {
     obj_piece *state = piece->state;
     return (!state->has_relative || resolve_relative(&reader->data, piece)) &&
            obey_statements(reader, piece) &&
+           (!state->has_short_face ||
+            tsr_source_warn(reader->source, &piece->err, "%s: faces with fewer than 3 corners are ignored",
+                            reader->source->path)) &&
            (append(&reader->data, &state->data) || tsr_fail_memory(&piece->err)) &&
            check_limits(&reader->data, &piece->err);
 }

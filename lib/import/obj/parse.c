@@ -165,6 +165,7 @@ static bool parse_face(tsr_piece *piece, tsr_bytes line) {
     if (polygon.corner_count < 3 && line.data == piece->bytes.data + piece->bytes.size)
         return tsr_fail(&piece->err, TSR_ERR_INVALID,
                         "the file is cut short: a face has fewer than 3 corners");
+    if (polygon.corner_count < 3) ((obj_piece *)piece->state)->has_short_face = true;
     return polygon.corner_count <= 3 || TSR_LIST_PUSH(&data->polygons, polygon) ||
            tsr_fail_memory(&piece->err);
 }

@@ -62,7 +62,7 @@ typedef struct obj_statement {
 typedef struct obj_piece {
     obj_data data;
     obj_extreme lowest[OBJ_ATTRIBUTES]; /* of the negative indices, from the piece's first vertex */
-    bool has_relative;
+    bool has_relative, has_short_face;
     TSR_LIST(obj_statement) statements;
     TSR_LIST(uint8_t) joined; /* a line with its continuations */
 } obj_piece;

@@ -4,6 +4,7 @@
 #include "render/data.h"
 #include "render/format/format.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -51,7 +52,13 @@ static depth_range find_range(const tsr_data *data, const tsr_camera *camera) {
 
 static bool add_number(tsr_png_encoder *png, const char *keyword, double number) {
     char text[64];
+    /* The caller's locale may have a decimal comma. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return false;
+    locale_t callers = uselocale(plain);
     const int size = snprintf(text, sizeof text, "%s%c%.17g", keyword, 0, number);
+    uselocale(callers);
+    freelocale(plain);
     return tsr_png_add_chunk(png, "tEXt", text, (size_t)size);
 }
 
