@@ -1,5 +1,6 @@
 #include "arguments.h"
 #include "interrupt.h"
+#include "resources.h"
 #include "standard_files.h"
 
 #include <locale.h>
@@ -78,8 +79,10 @@ int main(int argc, char **argv) {
     /* A closed pipe and a limit on file size are failed writes like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    guard_resources();
     tidy_up_on_interrupt();
     const exit_status status = run(argc - 1, argv + 1);
+    release_guard(status);
     if (fflush(stdout) == 0 && !ferror(stdout)) return (int)status;
     print_error("standard output: cannot write");
     return STATUS_TROUBLE;

@@ -28,6 +28,7 @@ command_sources = files(
   'manual.c',
   'progress.c',
   'render.c',
+  'resources.c',
   'schema.c',
   'standard_files.c',
   'text.c',

@@ -17,6 +17,7 @@ subdir('animation')
 subdir('surfaces')
 subdir('compare')
 subdir('cli')
+subdir('limits')
 subdir('bench')
 subdir('release')
 

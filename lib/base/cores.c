@@ -1,70 +1,37 @@
 #include "base/cores.h"
 
-#include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/control_groups.h"
+#include "base/maths.h"
 
-enum { LINE_SIZE = 64 };
-
-static FILE *open_in(const char *folder, const char *name) {
-    char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "re") : NULL;
-}
-
-static bool read_line(const char *folder, const char *name, char line[LINE_SIZE]) {
-    FILE *file = open_in(folder, name);
-    if (!file) return false;
-    const bool ok = fgets(line, LINE_SIZE, file);
-    fclose(file);
-    return ok;
-}
+#include <pthread.h>
+#include <sys/resource.h>
+#include <tessera/memory.h>
 
 /* Version 2 has "QUOTA PERIOD" in one file, and version 1 a file for each. No quota is "max" or -1. */
-static int apply_quota(const char *folder, int cores) {
-    char line[LINE_SIZE], *rest;
-    if (!read_line(folder, "cpu.max", line) && !read_line(folder, "cpu.cfs_quota_us", line)) return cores;
-    const long long quota = strtoll(line, &rest, 10);
-    if (quota <= 0) return cores;
-    const long long period = strtoll(read_line(folder, "cpu.cfs_period_us", line) ? line : rest, NULL, 10);
-    return period > 0 && (quota - 1) / period < cores ? (int)((quota - 1) / period) + 1 : cores;
-}
-
-/* A container may see its own group at the mount point, under a path that exists only outside. */
-static int apply_quotas(const char *root, const char *mount, const char *group, int cores) {
-    char folder[PATH_MAX];
-    if (snprintf(folder, sizeof folder, "%s%s%s", root, mount, group) >= PATH_MAX) return cores;
-    char *below_mount = folder + strlen(root) + strlen(mount);
-    for (;;) {
-        cores = apply_quota(folder, cores);
-        char *slash = strrchr(below_mount, '/');
-        if (!slash) return cores;
-        *slash = 0;
-    }
-}
-
-static bool has_cpu(char *controllers) {
-    for (const char *name; (name = strsep(&controllers, ","));)
-        if (strcmp(name, "cpu") == 0) return true;
-    return false;
+static void apply_quota(const char *folder, void *context) {
+    int *cores = context;
+    long long quota = tsr_read_system_number(folder, "cpu.max", "", 0);
+    if (quota < 0) quota = tsr_read_system_number(folder, "cpu.cfs_quota_us", "", 0);
+    if (quota <= 0) return;
+    long long period = tsr_read_system_number(folder, "cpu.max", "", 1);
+    if (period < 0) period = tsr_read_system_number(folder, "cpu.cfs_period_us", "", 0);
+    if (period > 0 && (quota - 1) / period < *cores) *cores = (int)((quota - 1) / period) + 1;
 }
 
 int tsr_cores_within_quota(const char *root, int at_most) {
-    FILE *groups = open_in(root, "proc/self/cgroup");
-    if (!groups) return at_most;
-    /* Each line is ID:CONTROLLERS:PATH, with no controllers in version 2. */
-    for (char line[PATH_MAX]; fgets(line, sizeof line, groups);) {
-        char *rest = line;
-        strsep(&rest, ":");
-        char *controllers = strsep(&rest, ":");
-        const char *group = strsep(&rest, "\n");
-        if (!group) continue;
-        if (!controllers[0])
-            at_most = apply_quotas(root, "/sys/fs/cgroup", group, at_most);
-        else if (has_cpu(controllers))
-            at_most = apply_quotas(root, "/sys/fs/cgroup/cpu", group, at_most);
-    }
-    fclose(groups);
-    return at_most;
+    tsr_visit_control_groups(root, "cpu", apply_quota, &at_most);
+    return tsr_threads_that_fit(at_most);
+}
+
+int tsr_threads_that_fit(int wanted) {
+    enum { SHARE_OF_STACKS = 8 };
+    struct rlimit all, data;
+    pthread_attr_t usual;
+    if (getrlimit(RLIMIT_AS, &all) || getrlimit(RLIMIT_DATA, &data) || pthread_attr_init(&usual))
+        return wanted;
+    size_t stack_size;
+    pthread_attr_getstacksize(&usual, &stack_size);
+    pthread_attr_destroy(&usual);
+    const rlim_t count = TSR_MIN(all.rlim_cur, data.rlim_cur) / SHARE_OF_STACKS / stack_size;
+    return (int)TSR_CLAMP(count, 1, (rlim_t)wanted);
 }

@@ -3,7 +3,7 @@
 #define TSR_BASE_CORES_H
 
 /* The tightest CPU quota of the process's control group and those above it, in cores and rounded up,
- * or `at_most` if that is less. `root` holds proc/ and sys/, and is "" but in tests. */
+ * or `at_most` or tsr_threads_that_fit() if less. `root` holds proc/ and sys/, and is "" but in tests. */
 int tsr_cores_within_quota(const char *root, int at_most);
 
 #endif

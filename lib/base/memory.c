@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/budget.h"
+
 #include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -8,22 +10,28 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
+static void *allocate(size_t size, size_t alignment) {
+    if (!tsr_budget_take((int64_t)size)) return NULL;
+    void *block;
+    if (posix_memalign(&block, alignment, size ? size : 1)) block = NULL;
+    tsr_budget_adjust((int64_t)malloc_usable_size(block) - (int64_t)size);
+    return block;
+}
+
 void *tsr_alloc(size_t count, size_t item_size) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX) return NULL;
     const bool huge = size >= HUGE_PAGE;
-    void *block;
-    if (posix_memalign(&block, huge ? HUGE_PAGE : TSR_ALIGNMENT, size ? size : 1)) return NULL;
+    void *block = allocate(size, huge ? HUGE_PAGE : TSR_ALIGNMENT);
 #ifdef MADV_HUGEPAGE
     /* Textures and meshes are read all over: huge pages save both page faults and TLB misses. */
-    if (huge) madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
+    if (block && huge) madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
 #endif
     return block;
 }
 
 void *tsr_alloc_sparse(size_t size) {
-    void *block;
-    return posix_memalign(&block, TSR_ALIGNMENT, size) ? NULL : block;
+    return allocate(size, TSR_ALIGNMENT);
 }
 
 void *tsr_alloc_zeroed(size_t count, size_t item_size) {
@@ -32,6 +40,7 @@ void *tsr_alloc_zeroed(size_t count, size_t item_size) {
 }
 
 void tsr_free(void *block) {
+    if (block) tsr_budget_adjust(-(int64_t)malloc_usable_size(block));
     free(block);
 }
 

@@ -1,5 +1,7 @@
 library_sources += files(
   'arena.c',
+  'budget.c',
+  'control_groups.c',
   'cores.c',
   'courier.c',
   'error.c',
@@ -12,6 +14,7 @@ library_sources += files(
   'module.c',
   'names.c',
   'pipe.c',
+  'spare_memory.c',
   'stamp.c',
   'tolerance.c',
   'warnings.c',

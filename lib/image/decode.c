@@ -13,10 +13,13 @@ static const struct {
     {8, "WEBP", tsr_decode_webp},
 };
 
-bool tsr_decode_reserve(tsr_image *image, uint32_t width, uint32_t height, tsr_error *err) {
+bool tsr_decode_reserve(tsr_image *image, uint32_t width, uint32_t height, size_t most_pixels,
+                        const char *format, tsr_error *err) {
     if (width > TSR_MAX_IMAGE_SIDE || height > TSR_MAX_IMAGE_SIDE)
         return tsr_fail(err, TSR_ERR_LIMIT, "the image is %u x %u, but a side may be at most %d pixels",
                         width, height, TSR_MAX_IMAGE_SIDE);
+    if ((size_t)width * height > most_pixels)
+        return tsr_fail(err, TSR_ERR_INVALID, "bad %s image: the file is cut short", format);
     return tsr_image_reserve(image, (int)width, (int)height, err);
 }
 

@@ -1,3 +1,4 @@
+#include "base/budget.h"
 #include "base/limit.h"
 #include "image/decode_formats.h"
 
@@ -58,7 +59,14 @@ static bool read_pixels(decoder *self, tsr_bytes file, tsr_image *image) {
     jpeg->progress = &self->progress;
     jpeg_mem_src(jpeg, file.data, file.size);
     jpeg_read_header(jpeg, TRUE);
-    if (!tsr_decode_reserve(image, jpeg->image_width, jpeg->image_height, self->err)) return false;
+    /* Huffman coding spends a bit or more on each block, which is at most 32 pixels a side. */
+    const size_t most_pixels = jpeg->arith_code ? SIZE_MAX : file.size * 8 * 32 * 32;
+    if (!tsr_decode_reserve(image, jpeg->image_width, jpeg->image_height, most_pixels, "JPEG", self->err))
+        return false;
+    /* libjpeg then keeps every coefficient. */
+    const size_t samples = (size_t)image->width * (size_t)image->height * (size_t)jpeg->num_components;
+    if (jpeg_has_multiple_scans(jpeg) && !tsr_budget_has_room(samples * sizeof(JCOEF)))
+        return tsr_fail_memory(self->err);
 
     const bool has_inks = jpeg->out_color_space == JCS_CMYK;
     if (!has_inks) jpeg->out_color_space = JCS_EXT_RGBA;

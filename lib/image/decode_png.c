@@ -11,8 +11,24 @@ static void read_bytes(png_structp png, png_bytep out, size_t size) {
     unread->size -= size;
 }
 
+/* libpng reports a lack of memory as it does damage, so this notes which it was. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size) {
+    void *block = tsr_alloc(size, 1);
+    if (!block) *(bool *)png_get_mem_ptr(png) = true;
+    return block;
+}
+
+static void release(png_structp png, png_voidp block) {
+    (void)png;
+    tsr_free(block);
+}
+
 static void on_error(png_structp png, png_const_charp message) {
-    tsr_error_set(png_get_error_ptr(png), TSR_ERR_INVALID, "bad PNG image: %s", message);
+    tsr_error *err = png_get_error_ptr(png);
+    if (*(const bool *)png_get_mem_ptr(png))
+        (void)tsr_fail_memory(err);
+    else
+        tsr_error_set(err, TSR_ERR_INVALID, "bad PNG image: %s", message);
     png_longjmp(png, 1);
 }
 
@@ -27,7 +43,10 @@ static bool read_pixels(png_structp png, png_infop info, tsr_image *image, uint1
     /* Skips every chunk that the pixels do not need, so that no text or profile is inflated. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    if (!tsr_decode_reserve(image, png_get_image_width(png, info), png_get_image_height(png, info), err))
+    const tsr_bytes *unread = png_get_io_ptr(png);
+    const size_t bits = (size_t)png_get_bit_depth(png, info) * png_get_channels(png, info);
+    if (!tsr_decode_reserve(image, png_get_image_width(png, info), png_get_image_height(png, info),
+                            unread->size * TSR_DEFLATE_RATIO * 8 / bits, "PNG", err))
         return false;
     const size_t row_size = (size_t)image->width * (deep ? 8 : 4);
     uint8_t *rows = image->pixels;
@@ -58,7 +77,9 @@ static bool try_read_pixels(png_structp png, png_infop info, tsr_image *image, u
 }
 
 static bool decode_any(tsr_bytes file, tsr_image *image, uint16_t **deep, tsr_error *err) {
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, err, on_error, on_warning);
+    bool lacks_memory = false;
+    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, err, on_error, on_warning,
+                                               &lacks_memory, allocate, release);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &file, read_bytes);
     const bool ok = info ? try_read_pixels(png, info, image, deep, err) : tsr_fail_memory(err);

@@ -145,6 +145,8 @@ static bool read_rows(decoder *self, size_t channels, tsr_image *image) {
 
 bool tsr_decode_plain_png(const tsr_png_outline *outline, tsr_image *image) {
     if (!outline->is_intact || !outline->plain_channels) return false;
+    if ((size_t)outline->width * (size_t)outline->height > outline->pixels.size * TSR_DEFLATE_RATIO)
+        return false;
     decoder *self = tsr_alloc(1, sizeof *self);
     tsr_error unused;
     bool ok = self && tsr_image_reserve(image, outline->width, outline->height, &unused);

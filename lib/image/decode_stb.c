@@ -6,7 +6,16 @@
 #include <limits.h>
 #include <string.h>
 
-#define STBI_MALLOC(size) tsr_alloc_zeroed(size, 1)
+/* stb's hooks have no argument to carry this. */
+static _Thread_local bool lacks_memory;
+
+static inline void *allocate(size_t size) {
+    void *block = tsr_alloc_zeroed(size, 1);
+    lacks_memory |= !block;
+    return block;
+}
+
+#define STBI_MALLOC(size) allocate(size)
 #define STBI_REALLOC(block, size) NULL /* neither format needs it */
 #define STBI_FREE tsr_free
 #define STBI_ASSERT(condition) ((void)0)
@@ -63,12 +72,14 @@ bool tsr_decode_bmp_or_tga(tsr_bytes file, tsr_image *image, tsr_error *err) {
     stbi_info_from_memory(file.data, (int)file.size, &width, &height, &channels);
     const uint32_t rows =
         height < 0 ? 0u - (uint32_t)height : (uint32_t)height; /* negative if stored from the top */
-    if (!tsr_decode_reserve(image, (uint32_t)width, rows, err)) return false;
+    if (!tsr_decode_reserve(image, (uint32_t)width, rows, MOST_PIXELS_PER_BYTE * file.size, format, err))
+        return false;
 
     const size_t count = (size_t)image->width * (size_t)image->height;
-    input in = {file, count / MOST_PIXELS_PER_BYTE > file.size};
-    uint8_t *pixels =
-        in.ran_out ? NULL : stbi_load_from_callbacks(&CALLBACKS, &in, &width, &height, &channels, 4);
+    input in = {file};
+    lacks_memory = false;
+    uint8_t *pixels = stbi_load_from_callbacks(&CALLBACKS, &in, &width, &height, &channels, 4);
+    if (!pixels && lacks_memory) return tsr_fail_memory(err);
     const bool ok = pixels && !in.ran_out && width == image->width && height == image->height;
     if (ok) memcpy(image->pixels, pixels, 4 * count);
     tsr_free(pixels);

@@ -70,6 +70,7 @@ static uint8_t *deflate_rows(uint8_t *rows, int size, int *deflated_size) {
 
 #define STBIW_MALLOC(size) take_from_heap(size)
 #define STBIW_REALLOC(block, size) NULL
+#define STBIW_ASSERT(condition) ((void)0)
 #define STBIW_FREE(block) ((void)(block))
 #define STBIW_ZLIB_COMPRESS(rows, size, deflated_size, level) deflate_rows(rows, size, deflated_size)
 #define STBIW_CRC32(bytes, size) crc32_gzip_refl(0, bytes, size)

@@ -1,5 +1,6 @@
 #include "import/json.h"
 
+#include "base/budget.h"
 #include "import/encoding.h"
 
 #include <errno.h>
@@ -7,6 +8,8 @@
 #include <string.h>
 
 #define SPACES " \t\r\n"
+
+enum { BLOCK_OVERHEAD = 16, SMALLEST_BLOCK = 32 }; /* of malloc */
 
 /* cJSON says only where it stopped, and lets some mistakes pass. So one scan goes first: it blanks
  * comments, which keeps positions, and names the mistakes that people make by hand. */
@@ -19,6 +22,7 @@ typedef struct scanner {
     const char *last_token;
     const char *open[CJSON_NESTING_LIMIT]; /* the brackets not yet closed */
     int depth;
+    size_t most_values, string_bytes; /* that cJSON will allocate */
 } scanner;
 
 static bool blame(const scanner *s, const char *place) {
@@ -42,12 +46,24 @@ static bool blank_comment(const scanner *s, char *start) {
 }
 
 /* Moves `cursor` from a string's opening quote to its closing one. */
-static bool skip_string(const scanner *s, char **cursor) {
+static bool skip_string(scanner *s, char **cursor) {
     char *c = *cursor + 1;
     for (c += strcspn(c, "\"\\\r\n"); *c == '\\' && c[1]; c += 2 + strcspn(c + 2, "\"\\\r\n"))
         if (!strncmp(c, "\\u0000", 6)) return fail_at(s, c, "a string cannot hold \\u0000");
     if (*c != '"') return fail_at(s, *cursor, "this string is not closed on its line");
+    s->string_bytes += (size_t)(c - *cursor) + SMALLEST_BLOCK;
     *cursor = c;
+    return true;
+}
+
+/* Moves `cursor` from a number's first character to its last. cJSON would stop in the middle of a long one.
+ */
+static bool skip_number(const scanner *s, char **cursor) {
+    enum { LONGEST_NUMBER = 63 };
+    const size_t length = strspn(*cursor, "0123456789+-.eE");
+    if (length > LONGEST_NUMBER)
+        return fail_at(s, *cursor, "a number may have at most %d characters", LONGEST_NUMBER);
+    *cursor += length - 1;
     return true;
 }
 
@@ -78,6 +94,7 @@ static bool scan_token(scanner *s, char **cursor) {
     if (*c == '\'' || !strncmp(c, "\u201c", 3)) return fail_at(s, c, "strings take straight double quotes");
     if (!strncmp(c, "\u00a0", 2)) return fail_at(s, c, "a no-break space; use a plain one");
     if (key_is_due(s)) return fail_at(s, c, "expected a key in double quotes");
+    if (*c == '-' || (*c >= '0' && *c <= '9')) return skip_number(s, cursor);
     return (*c != '{' && *c != '[') || open_bracket(s, c);
 }
 
@@ -94,6 +111,7 @@ static bool scan(scanner *s, tsr_json_dialect dialect) {
         if (s->depth == 0 && s->last_token) return true;
         if (!scan_token(s, &c)) return false;
         s->last_token = c;
+        s->most_values += *c == ',' || *c == '[' || *c == '{';
     }
     if (!s->last_token) return fail_at(s, s->text, "the text is empty; expected JSON");
     if (s->depth == 0) return true;
@@ -114,6 +132,10 @@ static bool explain_failure(const scanner *s, const char *place) {
 
 static cJSON *parse_scanned(const scanner *s) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (!tsr_budget_has_room(s->most_values * (sizeof(cJSON) + BLOCK_OVERHEAD) + s->string_bytes)) {
+        tsr_error_set(s->err, TSR_ERR_MEMORY, "%s: out of memory", s->name);
+        return NULL;
+    }
     const char *end = s->text;
     pthread_mutex_lock(&lock);
     errno = 0;

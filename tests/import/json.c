@@ -42,6 +42,8 @@ static void names_the_place_and_cause_of_a_mistake(void **state) {
         {"{\"a\": \"b,\n\"c\": 1}", "a.json:1:7: this string is not closed"},
         {"{\"a\": [1}", "a.json:1:9: expected ']', not '}'"},
         {"{\n\"a\": [1", "a.json:2:6: the text ends before this '[' is closed"},
+        {"[0.10000000000000000555111512312578270211815834045410156250000000]",
+         "a.json:1:2: a number may have at most 63 characters"},
         {"{} /* a", "a.json:1:4: this comment is never closed"},
     };
     for (size_t i = 0; i < TSR_COUNT_OF(cases); i++) {

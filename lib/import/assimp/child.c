@@ -3,6 +3,7 @@
 #include "import/assimp/files.h"
 #include "import/assimp/reader.h"
 
+#include "base/budget.h"
 #include "base/limit.h"
 
 #include <assimp/postprocess.h>
@@ -39,11 +40,12 @@ static void lower_limit(int resource, rlim_t most) {
 
 static void confine(size_t file_size) {
     const size_t mebibytes = file_size >> 20;
+    const size_t allowed = (TSR_ASSIMP_MEBIBYTES + TSR_ASSIMP_MEBIBYTES_PER_MEBIBYTE * mebibytes) << 20,
+                 room = (size_t)tsr_budget_room();
     char pages[32] = "";
     if (read(open("/proc/self/statm", O_RDONLY), pages, sizeof pages - 1) > 0)
         lower_limit(RLIMIT_AS,
-                    strtoul(pages, NULL, 10) * (size_t)getpagesize() +
-                        ((TSR_ASSIMP_MEBIBYTES + TSR_ASSIMP_MEBIBYTES_PER_MEBIBYTE * mebibytes) << 20));
+                    strtoul(pages, NULL, 10) * (size_t)getpagesize() + (allowed < room ? allowed : room));
     lower_limit(RLIMIT_CPU, TSR_ASSIMP_SECONDS * (1 + mebibytes));
     lower_limit(RLIMIT_CORE, 0);
     const int nowhere = open("/dev/null", O_WRONLY);
@@ -72,7 +74,7 @@ static bool parse(const assimp_reader *reader, FILE *reply, summary *end) {
     if (files.refusal.status != TSR_OK) return false;
     if (!scene && strstr(reader->library->aiGetErrorString(), "bad_alloc"))
         return tsr_fail(&end->err, TSR_ERR_LIMIT,
-                        "Assimp asks for more memory than a file of this size may take");
+                        "Assimp asks for more memory than a file of this size may take, or the budget has");
     if (!scene)
         return tsr_fail(&end->err, TSR_ERR_INVALID, "Assimp cannot read it: %s",
                         reader->library->aiGetErrorString());
@@ -122,6 +124,8 @@ static bool read_reply(assimp_reader *reader, tsr_bytes reply, int status) {
     if (end.seal != SEAL && WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
         return tsr_fail(reader->err, TSR_ERR_LIMIT, "Assimp took more than %d seconds for each MiB of it",
                         TSR_ASSIMP_SECONDS);
+    if (end.seal != SEAL && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        return tsr_fail(reader->err, TSR_ERR_MEMORY, "Assimp was killed, as when memory runs out");
     if (end.seal != SEAL)
         return tsr_fail(reader->err, TSR_ERR_INVALID, "Assimp crashed on it; it may be damaged");
     if (end.err.status != TSR_OK) return tsr_fail(reader->err, end.err.status, "%s", end.err.message);
@@ -136,6 +140,7 @@ static bool read_reply(assimp_reader *reader, tsr_bytes reply, int status) {
         name->index = (int)i;
     }
     if (reply.size > UINT_MAX) return tsr_fail(reader->err, TSR_ERR_LIMIT, "it unpacks to more than 4 GiB");
+    if (!tsr_budget_has_room(2 * reply.size)) return tsr_fail_memory(reader->err);
     pthread_mutex_lock(&outside_assimp);
     reader->scene =
         reader->library->aiImportFileFromMemory((const char *)reply.data, (unsigned)reply.size, 0, "assbin");

@@ -186,7 +186,25 @@ static bool read_node(tsr_reader *reader, const cJSON *object, int parent, int d
     return true;
 }
 
+/* With those of their models, but not of levels of detail. */
+static size_t count_nodes(const tsr_reader *reader, const cJSON *nodes) {
+    size_t count = 0;
+    const cJSON *node;
+    cJSON_ArrayForEach(node, nodes) {
+        const char *name = cJSON_GetStringValue(tsr_member(node, "mesh"));
+        const tsr_name *mesh = name ? tsr_names_find(&reader->meshes, name) : NULL;
+        const tsr_model *model = mesh ? ((const tsr_asset *)mesh->item)->model : NULL;
+        count +=
+            1 + (model ? model->graph.nodes.count : 0) + count_nodes(reader, tsr_member(node, "children"));
+    }
+    return count;
+}
+
 bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes) {
+    /* Reaching the limit one node at a time would take gigabytes. */
+    if (count_nodes(reader, nodes) > TSR_MAX_NODES)
+        return tsr_refuse_at(reader->document, nodes, TSR_ERR_LIMIT, "the scene has more than %d nodes",
+                             TSR_MAX_NODES);
     const cJSON *node;
     cJSON_ArrayForEach(node, nodes) {
         if (!read_node(reader, node, TSR_NONE, 1)) return false;

@@ -17,6 +17,7 @@ extern "C" {
 #include <tessera/image.h>
 #include <tessera/inputs.h>
 #include <tessera/job.h>
+#include <tessera/memory.h>
 #include <tessera/paths.h>
 #include <tessera/render.h>
 #include <tessera/report.h>
