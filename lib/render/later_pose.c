@@ -93,19 +93,19 @@ bool tsr_find_motion(tsr_later_pose *later, const tsr_renderer *renderer, int fr
                      double shutter, tsr_frame_motion *motion, tsr_error *err) {
     const tsr_scene *scene = renderer->scene;
     const tsr_pose *now = &renderer->pose;
+    const size_t count = now->draws.count;
     /* Keyframes mostly end at the last frame, which should still be in motion. A streak is the same both
      * ways. */
     const double moment = frame > 0 && frame == scene->animation.frames - 1 ? -MOMENT : MOMENT;
     later->pose.threads = renderer->threads;
     later->pose.is_only_measured = true;
     if (!tsr_pose_frame(&later->pose, scene, frame + moment, err)) return false;
-    if (!TSR_LIST_RESERVE(&later->moved, now->draws.count)) return tsr_fail_memory(err);
-    *motion = (tsr_frame_motion){now->draws.items, later->moved.items, now->draws.count,
-                                 later->pose.seconds - now->seconds};
+    if (!TSR_LIST_RESERVE(&later->moved, count)) return tsr_fail_memory(err);
+    *motion =
+        (tsr_frame_motion){now->draws.items, later->moved.items, count, later->pose.seconds - now->seconds};
     bool draws_move = false;
-    const int threads = now->draws.count > TSR_FEW_NODES ? tsr_workers_threads(renderer->workers) : 1;
-#pragma omp parallel for num_threads(threads) reduction(| : draws_move)
-    for (size_t i = 0; i < now->draws.count; i++) {
+#pragma omp parallel for num_threads(later->pose.threads) reduction(| : draws_move) if (count > TSR_FEW_NODES)
+    for (size_t i = 0; i < count; i++) {
         later->moved.items[i] =
             follow_draw(&now->draws.items[i], scene, (const tsr_pose *[]){now, &later->pose});
         draws_move |= later->moved.items[i].positions != NULL;
