@@ -3,16 +3,18 @@
 #include "base/maths.h"
 #include "geometry/clusters.h"
 
-/* Half a degree of a full turn. */
-enum { MOST_POSES = 720 };
+/* Between poses of a plain turn, nothing reaches a thousandth farther than in them. */
+enum { MOST_POSES = 720, DEGREES_PER_POSE = 3 };
 
 int tsr_count_poses(const tsr_animation *animation) {
-    const bool moves = animation->turntable.degrees != 0 || animation->moves_meshes;
-    return moves ? TSR_MIN(animation->frames, MOST_POSES) : 1;
+    const double enough = animation->moves_meshes
+                              ? MOST_POSES
+                              : ceil(fabs(animation->turntable.degrees) / DEGREES_PER_POSE) + 1;
+    return TSR_MIN(animation->frames, (int)TSR_MIN(enough, MOST_POSES));
 }
 
 int tsr_frame_of_pose(const tsr_animation *animation, int index, int poses) {
-    return (int)((int64_t)index * animation->frames / poses);
+    return index ? (int)((int64_t)index * (animation->frames - 1) / (poses - 1)) : 0;
 }
 
 tsr_affine tsr_world_to_subject(const tsr_pose *pose, const tsr_animation *animation) {

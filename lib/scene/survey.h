@@ -8,7 +8,8 @@
  * its view chosen. */
 bool tsr_survey_scene(tsr_scene *scene, int threads, tsr_error *err);
 
-/* How many poses stand for the whole animation, and the frame of each. */
+/* How many poses stand for the whole animation, and the frame of each. Several include the first and the
+ * last. */
 int tsr_count_poses(const tsr_animation *animation);
 int tsr_frame_of_pose(const tsr_animation *animation, int index, int poses);
 

@@ -87,6 +87,13 @@ static void models(void **state) {
                    "Collada/duck.dae}");
 }
 
+static void compressed_and_animated_models(void **state) {
+    (void)state;
+    try_each(draw, corpus_path(
+                       "gltf/{Fox/glTF-Binary,BoxTextured/glTF-Meshopt,SimpleInstancing/glTF-Binary}/*.glb"));
+    if (HAS_DRACO) try_each(draw, corpus_path("gltf/RiggedSimple/glTF-Draco/*.gltf"));
+}
+
 static bool add_file(uint64_t *result, const char *path, tsr_error *err) {
     tsr_arena arena = {0};
     tsr_bytes file;
@@ -249,8 +256,10 @@ int main(int argc, char **argv) {
     one_thread = (tsr_render_options){1, tsr_render_defaults().isa};
     const struct CMUnitTest given[] = {cmocka_unit_test_prestate(arguments, argv + 1)};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(scenes), shell_test(images),  shell_test(models),
-        shell_test(formats),      shell_test(batches), shell_test(comparisons),
+        cmocka_unit_test(scenes), cmocka_unit_test(compressed_and_animated_models),
+        shell_test(images),       shell_test(models),
+        shell_test(formats),      shell_test(batches),
+        shell_test(comparisons),
     };
     return argc > 1 ? cmocka_run_group_tests(given, NULL, NULL) : cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,7 @@ test(
     include_directories: [library_includes, include_directories('..')],
     c_args: [
       '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+      '-DHAS_DRACO=@0@'.format(has_draco.to_int()),
       get_option('b_coverage') ? '-DWITH_COVERAGE' : [],
     ],
     dependencies: [tessera_dependency, cmocka],

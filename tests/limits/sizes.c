@@ -27,6 +27,8 @@ static void values_past_a_limit(void **state) {
         {"--set meshes.box.subdivision=13", "12"},
         {"--set meshes.box.subdivision=12", "67108864"},
         {"--set meshes.box.shape=sphere --set meshes.box.segments=1025", "1024"},
+        {"--set meshes.box.shape=null --set meshes.box.terrain.file=a.png --set meshes.box.terrain.segments=16385",
+         "16384"},
         {"--set 'nodes[1].particles.burst=2097153'", "2097152"},
         {"--set 'nodes[1].particles.rate=1e9'", "2097152"},
         {"--set 'nodes[0].translation=[1e31,0,0]'", "1e"},

@@ -1,5 +1,6 @@
 /* Automatic framing, judged by where the scene's own vertices land in the picture. */
 #include "base/maths.h"
+#include "scene/survey.h"
 #include "support/frames.h"
 
 static const char *const MODELS[] = {
@@ -68,6 +69,19 @@ static void a_circling_camera_keeps_all_in_view_from_any_height(void **state) {
     }
 }
 
+static void a_long_turntable_is_framed_from_few_poses(void **state) {
+    (void)state;
+    static const int DEGREES[] = {360, 20, -1000};
+    for (int i = 0; i < 9; i++) {
+        const char *scene = text("'animation': {'frames': 1500, 'turntable': {'degrees': %d}},"
+                                 "'meshes': {'m': {'positions': %s}}, 'nodes': [{'mesh': 'm'}]",
+                                 DEGREES[i % 3], MODELS[i / 3]);
+        const tsr_box seen = project_vertices(scene);
+        assert_near(fmax(fmax(seen.max.x, seen.max.y), -fmin(seen.min.x, seen.min.y)), 0.92, 0.002);
+    }
+    assert_int_equal(tsr_count_poses(&(tsr_animation){.frames = 1500, .turntable.degrees = 360}), 121);
+}
+
 static void what_has_no_size_is_put_in_the_middle(void **state) {
     (void)state;
     static const char *const SPECKS[] = {"[[1, 2, 3], [1, 2, 3], [1, 2, 3]]",
@@ -87,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vertices_touch_the_margin_and_are_centred),
         cmocka_unit_test(a_circling_camera_keeps_all_in_view_from_any_height),
+        cmocka_unit_test(a_long_turntable_is_framed_from_few_poses),
         cmocka_unit_test(what_has_no_size_is_put_in_the_middle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

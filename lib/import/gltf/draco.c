@@ -1,5 +1,6 @@
 #include "import/gltf/draco.h"
 
+#include "base/budget.h"
 #include "base/limit.h"
 #include "base/maths.h"
 #include "base/module.h"
@@ -40,7 +41,8 @@ static void *allocate(void *arena, size_t count, size_t item_size) {
 }
 
 static void decode(tsr_draco_decoder *decoder, stream *s) {
-    s->is_decoded = decoder(s->packed.data, s->packed.size, allocate, &s->arena, &s->mesh);
+    s->is_decoded =
+        decoder(s->packed.data, s->packed.size, allocate, &s->arena, tsr_budget_has_room, &s->mesh);
     for (size_t i = 0; s->is_decoded && i < s->mesh.attribute_count; i++)
         if (s->mesh.attributes[i].coding != TSR_DRACO_PLAIN)
             dequantize(&s->mesh.attributes[i], s->mesh.point_count);
@@ -159,6 +161,8 @@ bool tsr_gltf_decode_draco(gltf_document *document, const cJSON *primitive, gltf
         (!document->draco_streams && !decode_all(document, extension)))
         return false;
     stream *s = &document->draco_streams[object->index];
+    /* A view that could not be read a moment ago lacked memory too. */
+    if (s->mesh.lacks_memory || !s->packed.data) return gltf_fail_memory(document);
     if (!s->is_decoded)
         return gltf_invalid(document, extension, "the compressed data is damaged: %s", s->mesh.failure);
     if (s->mesh.point_count > TSR_MAX_VERTICES || s->mesh.index_count / 3 > TSR_MAX_PRIMITIVES)

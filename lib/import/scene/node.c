@@ -212,19 +212,33 @@ bool tsr_read_nodes(tsr_reader *reader, const cJSON *nodes) {
     return true;
 }
 
-bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, const cJSON *meshes) {
+/* With no `models`, any mesh may be one. */
+static bool maps_normals(const tsr_reader *reader, const cJSON *nodes, const tsr_names *models) {
     const cJSON *node;
     cJSON_ArrayForEach(node, nodes) {
-        const char *name = cJSON_GetStringValue(tsr_member(node, "material"));
+        const char *name = cJSON_GetStringValue(tsr_member(node, "material")),
+                   *mesh = cJSON_GetStringValue(tsr_member(node, "mesh"));
         const tsr_name *material = name ? tsr_names_find(&reader->materials, name) : NULL;
         const tsr_map *maps = material ? ((const tsr_material *)material->item)->maps : NULL;
         const bool has_map = maps && (maps[TSR_MAP_NORMAL].texture || maps[TSR_MAP_HEIGHT].texture);
-        const cJSON *mesh = tsr_member(meshes, cJSON_GetStringValue(tsr_member(node, "mesh")));
-        if (has_map && (!meshes || tsr_member(mesh, "file") || tsr_member(mesh, "lod"))) return true;
-        if (tsr_maps_normals_of_model(reader, tsr_member(mesh, "lod"), NULL)) return true;
-        if (tsr_maps_normals_of_model(reader, tsr_member(node, "children"), meshes)) return true;
+        if (has_map && (!models || (mesh && tsr_names_find(models, mesh)))) return true;
+        if (maps_normals(reader, tsr_member(node, "children"), models)) return true;
     }
     return false;
+}
+
+bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, const cJSON *meshes) {
+    /* cJSON would search all the meshes for each node. */
+    tsr_names models = {0};
+    bool may = false;
+    for (const cJSON *mesh = cJSON_IsObject(meshes) ? meshes->child : NULL; mesh && !may; mesh = mesh->next) {
+        const cJSON *levels = tsr_member(mesh, "lod");
+        if (levels || tsr_member(mesh, "file"))
+            may = maps_normals(reader, levels, NULL) || !tsr_names_enter(&models, mesh->string);
+    }
+    may = may || maps_normals(reader, nodes, &models);
+    tsr_names_free(&models);
+    return may;
 }
 
 static bool enter_all_nodes(tsr_reader *reader) {

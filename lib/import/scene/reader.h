@@ -95,8 +95,8 @@ bool tsr_find_material(const tsr_reader *reader, const cJSON *name, const tsr_ma
 /* Adds a copy of the model's graph below a node, turned upright. The message does not say where. */
 bool tsr_add_model(tsr_reader *reader, int parent, const tsr_model *model);
 
-/* Whether one of the nodes puts a normal or height map on a model, once the materials are read. With no
- * `meshes`, any mesh may be a model. */
+/* Whether one of the nodes may put a normal or height map on a model, once the materials are read. It is
+ * also true if memory runs out. */
 bool tsr_maps_normals_of_model(const tsr_reader *reader, const cJSON *nodes, const cJSON *meshes);
 
 /* With neither a name nor `cameras`, it chooses none. */

@@ -20,21 +20,25 @@ namespace {
 using headings = std::vector<draco::GeometryAttribute>;
 
 /* Draco fills memory for the counts at the start of the data before it reads on. */
-void check_counts(draco::DecoderBuffer start, bool is_mesh, size_t most) {
+void check_counts(draco::DecoderBuffer start, bool is_mesh, size_t most, tsr_draco_budget *has_room) {
+    enum { BYTES_PER_ELEMENT = 64 };
     const bool are_short = is_mesh && start.bitstream_version() >= DRACO_BITSTREAM_VERSION(2, 2);
     for (int i = 0; i < (is_mesh ? 2 : 1); i++) {
         uint32_t count = 0;
         if ((are_short ? draco::DecodeVarint(&count, &start) : start.Decode(&count)) && count > most)
             throw std::runtime_error("it claims " + std::to_string(count) + " vertices or triangles");
+        if (!has_room(size_t{count} * BYTES_PER_ELEMENT)) throw std::bad_alloc();
     }
 }
 
 template <class base> struct watched_decoder : base {
     size_t most_elements;
+    tsr_draco_budget *has_room;
     headings noted;
 
     bool DecodeGeometryData() override {
-        check_counts(*this->buffer(), this->GetGeometryType() == draco::TRIANGULAR_MESH, most_elements);
+        check_counts(*this->buffer(), this->GetGeometryType() == draco::TRIANGULAR_MESH, most_elements,
+                     has_room);
         return base::DecodeGeometryData();
     }
 
@@ -50,27 +54,29 @@ void check(const draco::Status &status) {
     if (!status.ok()) throw std::runtime_error(status.error_msg_string());
 }
 
-template <class base> headings decode_with(draco::DecoderBuffer *buffer, draco::Mesh *mesh) {
+template <class base>
+headings decode_with(draco::DecoderBuffer *buffer, draco::Mesh *mesh, tsr_draco_budget *has_room) {
     draco::DecoderOptions options;
     options.SetGlobalBool("skip_attribute_transform", true);
     watched_decoder<base> decoder;
     decoder.most_elements =
         TSR_DRACO_FREE_ELEMENTS + TSR_DRACO_ELEMENTS_PER_BYTE * static_cast<size_t>(buffer->remaining_size());
+    decoder.has_room = has_room;
     check(decoder.Decode(options, buffer, mesh));
     return decoder.noted;
 }
 
-headings decode(draco::DecoderBuffer *buffer, draco::Mesh *mesh) {
+headings decode(draco::DecoderBuffer *buffer, draco::Mesh *mesh, tsr_draco_budget *has_room) {
     draco::DecoderBuffer start = *buffer;
     draco::DracoHeader header;
     check(draco::PointCloudDecoder::DecodeHeader(&start, &header));
     if (header.encoder_type == draco::TRIANGULAR_MESH)
         return header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING
-                   ? decode_with<draco::MeshEdgebreakerDecoder>(buffer, mesh)
-                   : decode_with<draco::MeshSequentialDecoder>(buffer, mesh);
+                   ? decode_with<draco::MeshEdgebreakerDecoder>(buffer, mesh, has_room)
+                   : decode_with<draco::MeshSequentialDecoder>(buffer, mesh, has_room);
     return header.encoder_method == draco::POINT_CLOUD_KD_TREE_ENCODING
-               ? decode_with<draco::PointCloudKdTreeDecoder>(buffer, mesh)
-               : decode_with<draco::PointCloudSequentialDecoder>(buffer, mesh);
+               ? decode_with<draco::PointCloudKdTreeDecoder>(buffer, mesh, has_room)
+               : decode_with<draco::PointCloudSequentialDecoder>(buffer, mesh, has_room);
 }
 
 float largest_of(draco::DataType type) {
@@ -122,7 +128,7 @@ void copy_values(const draco::PointAttribute &attribute, size_t point_count, con
 } // namespace
 
 bool tsr_draco_decode(const uint8_t *data, size_t size, tsr_draco_allocator *allocate, void *owner,
-                      tsr_draco_mesh *out) try {
+                      tsr_draco_budget *has_room, tsr_draco_mesh *out) try {
     const auto make_room = [&](auto *&items, size_t count) {
         items = static_cast<decltype(+items)>(allocate(owner, count, sizeof *items));
         if (!items) throw std::bad_alloc();
@@ -130,7 +136,7 @@ bool tsr_draco_decode(const uint8_t *data, size_t size, tsr_draco_allocator *all
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char *>(data), size);
     draco::Mesh mesh;
-    const headings noted = decode(&buffer, &mesh);
+    const headings noted = decode(&buffer, &mesh, has_room);
 
     out->point_count = mesh.num_points();
     if (mesh.num_faces()) make_room(out->indices, 3 * size_t{mesh.num_faces()});
@@ -145,6 +151,9 @@ bool tsr_draco_decode(const uint8_t *data, size_t size, tsr_draco_allocator *all
         copy_values(attribute, out->point_count, copy);
     }
     return true;
+} catch (const std::bad_alloc &) {
+    out->lacks_memory = true;
+    return false;
 } catch (const std::exception &failure) {
     snprintf(out->failure, sizeof out->failure, "%s", failure.what());
     return false;

@@ -29,13 +29,17 @@ typedef struct tsr_draco_mesh {
     uint32_t *indices; /* 3 for each triangle; NULL for a point cloud */
     tsr_draco_attribute *attributes;
     char failure[128];
+    bool lacks_memory; /* is why it failed */
 } tsr_draco_mesh;
 
 /* Gives zeroed room, or NULL. */
 typedef void *tsr_draco_allocator(void *owner, size_t count, size_t item_size);
 
+/* Whether Draco may allocate so many bytes for itself. */
+typedef bool tsr_draco_budget(size_t size);
+
 /* Fills a zeroed mesh with arrays from `allocate`, or else its `failure`. Safe to call from any thread. */
 typedef bool tsr_draco_decoder(const uint8_t *data, size_t size, tsr_draco_allocator *allocate, void *owner,
-                               tsr_draco_mesh *mesh);
+                               tsr_draco_budget *has_room, tsr_draco_mesh *mesh);
 
 #endif
