@@ -1,11 +1,17 @@
 #include "base/cores.h"
 
 #include "base/control_groups.h"
+#include "base/limit.h"
 #include "base/maths.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
 #include <tessera/memory.h>
+
+bool tsr_check_threads(int threads, tsr_error *err) {
+    return (threads >= 1 && threads <= TSR_MAX_THREADS) ||
+           tsr_fail(err, TSR_ERR_INVALID, "expected from 1 to %d threads, not %d", TSR_MAX_THREADS, threads);
+}
 
 /* Version 2 has "QUOTA PERIOD" in one file, and version 1 a file for each. No quota is "max" or -1. */
 static void apply_quota(const char *folder, void *context) {

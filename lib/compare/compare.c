@@ -1,3 +1,4 @@
+#include "base/cores.h"
 #include "base/maths.h"
 #include "compare/metrics.h"
 #include "compare/pixel_map.h"
@@ -151,5 +152,6 @@ bool tsr_compare_pair(const tsr_pair *pair, const tsr_compare_options *options, 
 
 bool tsr_compare(const tsr_image *image, const tsr_image *expected, const tsr_compare_options *options,
                  tsr_comparison *result, tsr_pixel_map *map, tsr_error *err) {
+    if (!tsr_check_threads(options->work.threads, err)) return false;
     return tsr_compare_pair(&(tsr_pair){{image, expected}}, options, result, map, err);
 }

@@ -1,5 +1,6 @@
 #include "compare/diff_files.h"
 
+#include "base/cores.h"
 #include "base/pipe.h"
 #include "base/writer.h"
 #include "compare/diff_animation.h"
@@ -137,6 +138,7 @@ static bool check_lone_drawing_path(const char *path, const char *const paths[2]
 
 bool tsr_diff_files(const char *const paths[2], const char *drawing_path, const tsr_compare_options *options,
                     tsr_comparison *result, tsr_error *err) {
+    if (!tsr_check_threads(options->work.threads, err)) return false;
     if (drawing_path && !check_lone_drawing_path(drawing_path, paths, options->tolerance.mask_path, err))
         return false;
     tsr_file_differ differ = {0};

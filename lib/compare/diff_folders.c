@@ -1,3 +1,4 @@
+#include "base/cores.h"
 #include "base/folder.h"
 #include "base/maths.h"
 #include "base/stamp.h"
@@ -156,7 +157,7 @@ bool tsr_diff_folders(const char *const folders[2], const char *drawing_folder,
     storage *all = tsr_alloc_zeroed(1, sizeof *all);
     *diff = (tsr_folder_diff){.storage = all};
     if (!all) return tsr_fail_memory(err);
-    if (!find_entries(all, folders, err) ||
+    if (!tsr_check_threads(options->work.threads, err) || !find_entries(all, folders, err) ||
         (drawing_folder && !name_drawings(all, folders, drawing_folder, options->tolerance.mask_path, err)))
         return false;
     diff_entries(all, options);

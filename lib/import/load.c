@@ -1,4 +1,4 @@
-#include "base/limit.h"
+#include "base/cores.h"
 #include "import/model.h"
 #include "import/scene/reader.h"
 
@@ -10,9 +10,7 @@ tsr_load_options tsr_load_defaults(void) {
 
 static bool fill_scene(tsr_document *document, const char *folder, const tsr_load_options *options,
                        tsr_scene *scene) {
-    if (options->threads < 1 || options->threads > TSR_MAX_THREADS)
-        return tsr_fail(document->err, TSR_ERR_INVALID, "expected from 1 to %d threads, not %d",
-                        TSR_MAX_THREADS, options->threads);
+    if (!tsr_check_threads(options->threads, document->err)) return false;
     if (!cJSON_IsObject(document->root))
         return tsr_fail_expected(document, document->root, "a scene, which is an object");
     for (size_t i = 0; i < options->edit_count; i++)

@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/cores.h"
 #include "render/backdrop.h"
 #include "render/darkroom.h"
 #include "render/floor_shade.h"
@@ -7,6 +8,7 @@
 #include "render/reflections.h"
 
 tsr_renderer *tsr_renderer_create(const tsr_scene *scene, const tsr_render_options *options, tsr_error *err) {
+    if (!tsr_check_threads(options->threads, err)) return NULL;
     tsr_workers *workers = tsr_workers_create(options, err);
     if (!workers) return NULL;
     tsr_renderer *renderer = tsr_alloc(1, sizeof *renderer);

@@ -36,6 +36,9 @@ static void values_past_a_limit(void **state) {
     };
     for (size_t i = 0; i < TSR_COUNT_OF(CASES); i++)
         assert_refused(text("still.json %s", CASES[i][0]), CASES[i][1]);
+    run(0, "tessera render still.json -o a/a.png");
+    assert_contains(run(2, "tessera diff a/a.png a/a.png --threads 100000").err, "1 to 1024 threads");
+    assert_contains(run(2, "tessera diff a a --threads 100000").err, "1 to 1024 threads");
 }
 
 static void write_json(const char *name, const char *filter) {
