@@ -55,7 +55,7 @@ static bool ask(int64_t size) {
 
 bool tsr_budget_take(int64_t size) {
     if (size > TSR_ENDLESS_MEMORY / TSR_ALIGNMENT) return false;
-    if ((held += size) <= granted || ask(size)) return true;
+    if (atomic_fetch_add(&held, size) + size <= granted || ask(size)) return true;
     held -= size;
     return false;
 }

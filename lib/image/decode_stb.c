@@ -6,15 +6,6 @@
 #include <limits.h>
 #include <string.h>
 
-/* stb's hooks have no argument to carry this. */
-static _Thread_local bool lacks_memory;
-
-static inline void *allocate(size_t size) {
-    void *block = tsr_alloc_zeroed(size, 1);
-    lacks_memory |= !block;
-    return block;
-}
-
 #define STBI_MALLOC(size) allocate(size)
 #define STBI_REALLOC(block, size) NULL /* neither format needs it */
 #define STBI_FREE tsr_free
@@ -29,6 +20,16 @@ static inline void *allocate(size_t size) {
 #endif
 #pragma GCC diagnostic ignored "-Wunused-function"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+
+/* stb's hooks have no argument to carry this. */
+static _Thread_local bool lacks_memory;
+
+static void *allocate(size_t size) {
+    void *block = tsr_alloc_zeroed(size, 1);
+    lacks_memory |= !block;
+    return block;
+}
+
 #include <stb_image.h>
 
 /* stb_image reads zeros past the end of a file. Through callbacks, we can see that it tried. */

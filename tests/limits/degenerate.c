@@ -93,7 +93,7 @@ static void assert_alike(const effect *e, variant a, variant b, double tolerance
     if (difference > tolerance) fail_msg("effect %td: %g codes apart", e - EFFECTS, difference);
 }
 
-#define FOR_EACH_EFFECT(e) for (const effect *e = EFFECTS; e < EFFECTS + TSR_COUNT_OF(EFFECTS); e++)
+#define FOR_EACH_EFFECT(e) for (const effect *(e) = EFFECTS; (e) < EFFECTS + TSR_COUNT_OF(EFFECTS); (e)++)
 
 static void what_has_no_area_changes_nothing(void **state) {
     (void)state;
