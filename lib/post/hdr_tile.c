@@ -23,6 +23,9 @@ void tsr_store_hdr_tile(const tsr_tile_colors *colors, tsr_rect rect, int sample
         for (int c = 0; c < 3; c++)
             color.channel[c] = vf_clamp(color.channel[c], -1e30f, 1e30f);
         float(*corner)[4] = hdr + frame_pixel(rect, width, stamp_at(x, y), 0);
+        /* The rows are too short here for the CPU to fetch ahead by itself. */
+        for (size_t row = 0; y + 3 * STAMP_HEIGHT <= rect.height && row < STAMP_HEIGHT; row++)
+            __builtin_prefetch(corner + (2 * STAMP_HEIGHT + row) * (size_t)width, 1);
         if (x + STAMP_WIDTH <= rect.width && y + STAMP_HEIGHT <= rect.height)
             store_stamp(color, corner, (size_t)width, STAMP_WIDTH, STAMP_HEIGHT);
         else

@@ -22,21 +22,33 @@ typedef struct spot {
     vf distance, depth, cosine;
 } spot;
 
+/* They arrive while the waves are added up. */
+TSR_INLINE void prefetch_texels(const tsr_hdr_levels *picture, tsr_rect rect, vi x, vi y) {
+    const vi index =
+        vi_clamp(y - rect.y, 0, rect.height - 1) * (rect.width + 2) + vi_clamp(x - rect.x, 0, rect.width - 1);
+    TSR_UNROLL
+    for (int lane = STAMP_WIDTH - 1; lane < LANES; lane += STAMP_WIDTH)
+        __builtin_prefetch(picture->texels + tsr_hdr_row(picture, 0, 0) + index[lane]);
+}
+
 TSR_INLINE void meet_plane(tsr_batch *batch, size_t vector, const tsr_view_plane *plane, spot *on,
                            ripples *sum) {
     const tsr_tile *tile = batch->tile;
     const tsr_view *view = &tile->job->view;
     vi x, y;
     tsr_find_pixels(batch, vector, &x, &y);
+    if (plane->refraction)
+        prefetch_texels(plane->refraction, plane->rect, x + tile->rect.x, y + tile->rect.y);
     const tsr_ray ray =
         ray_through(view, vf_from_int(x + tile->rect.x) + 0.5f, vf_from_int(y + tile->rect.y) + 0.5f);
     const vf per_descent = 1 / vf_at_least(-vf3_dot(ray.direction, vf3_splat(plane->surface)), 1e-5f);
     on->distance = vf3_apply_row(plane->surface, ray.origin) * per_descent;
     on->point = vf3_add(ray.origin, vf3_scale(ray.direction, on->distance));
     batch->fragments[vector].to_eye = vf3_scale(ray.direction, vf_splat(-1));
-    *sum = (ripples){
-        {vf3_dot(on->point, vf3_splat(plane->axes[0])), vf3_dot(on->point, vf3_splat(plane->axes[1]))},
-        (view->orthographic ? vf_splat(1) : -on->point.z) * (float)(1 / view->zoom[1]) * per_descent};
+    sum->at[0] = vf3_dot(on->point, vf3_splat(plane->axes[0]));
+    sum->at[1] = vf3_dot(on->point, vf3_splat(plane->axes[1]));
+    sum->pixel = (view->orthographic ? vf_splat(1) : -on->point.z) * (float)(1 / view->zoom[1]) * per_descent;
+    sum->slope[0] = sum->slope[1] = sum->last_wave = sum->kept = vf_splat(0);
 }
 
 TSR_INLINE vf phase_at(const tsr_wave *wave, const vf place[2]) {
@@ -48,13 +60,20 @@ TSR_INLINE vf strength_of(const tsr_wave *wave, vf pixel) {
     return vf_clamp(4 / 3.0f - pixel * (wave->number * (8 / 3.0f)), 0, 1);
 }
 
-TSR_INLINE void add_wave(const tsr_wave *wave, int index, ripples *sum) {
-    const vf strength = strength_of(wave, sum->pixel);
-    sum->last_wave =
-        strength * vf_cos_turns(phase_at(wave, sum->at) + sum->bends[index % 2] + WARP * sum->last_wave);
-    sum->slope[0] += sum->last_wave * wave->slope[0];
-    sum->slope[1] += sum->last_wave * wave->slope[1];
-    sum->kept += strength * strength;
+/* In two loops, so that the long chains of several vectors overlap. */
+static void add_wave(tsr_wave wave, int index, ripples *sums, size_t count) {
+    vf cosines[BATCH_VECTORS];
+    for (size_t i = 0; i < count; i++)
+        cosines[i] =
+            vf_cos_turns(phase_at(&wave, sums[i].at) + sums[i].bends[index % 2] + WARP * sums[i].last_wave);
+    for (size_t i = 0; i < count; i++) {
+        ripples *sum = &sums[i];
+        const vf strength = strength_of(&wave, sum->pixel);
+        sum->last_wave = strength * cosines[i];
+        sum->slope[0] += sum->last_wave * wave.slope[0];
+        sum->slope[1] += sum->last_wave * wave.slope[1];
+        sum->kept += strength * strength;
+    }
 }
 
 /* The slopes of the waves that have faded become roughness, so the glitter goes on as a smooth band. */
@@ -75,13 +94,8 @@ static void raise_waves(tsr_batch *batch, const tsr_view_plane *plane, spot *spo
         sums[i].bends[1] = swells[2] - swells[0];
     }
     for (int index = 0; index < TSR_WAVES && vi_any(strength_of(&plane->waves[index], least_pixel) > 0);
-         index += 2) {
-        const tsr_wave pair[2] = {plane->waves[index], plane->waves[index + 1]};
-        for (size_t i = 0; i < count; i++) {
-            add_wave(&pair[0], 0, &sums[i]);
-            add_wave(&pair[1], 1, &sums[i]);
-        }
-    }
+         index++)
+        add_wave(plane->waves[index], index, sums, count);
     for (size_t i = 0; i < count; i++) {
         tsr_fragments *f = &batch->fragments[i];
         const vf3 tilt = vf3_add(vf3_scale(vf3_splat(plane->axes[0]), sums[i].slope[0]),
@@ -135,7 +149,7 @@ static void look_down(const tsr_batch *batch, const tsr_view_plane *plane, spot 
     const size_t count = never_none(batch->vector_count);
     for (size_t i = 0; i < count; i++) {
         spots[i].depth = vf_splat(1e12f);
-        below[i] = (vrgba){0};
+        if (!plane->refraction) below[i] = (vrgba){0};
     }
     if (!plane->refraction) return;
     tsr_hdr_point points[BATCH_VECTORS];
