@@ -2,6 +2,9 @@
 #include "post/film_pixels.h"
 #include "post/kernel_names.h"
 
+/* In pixels from the middle to an end. */
+static const float LONG_STREAK = 4;
+
 /* From a pixel to one end of its streak. */
 typedef struct streak {
     vf x, y;
@@ -103,19 +106,21 @@ TSR_INLINE void add_tap(sweep *self, bool is_own, bool is_plain, int x, int y, v
     self->closeness += other * closeness;
 }
 
-/* Steps along the longer axis, and shares each step between the two pixels beside the line. The lanes must
- * agree on that axis. Each has no weight at the others' taps, so it does not matter which are taken together.
- */
-TSR_INLINE void sweep_lanes(sweep *self, bool is_own, vi lanes, bool is_steep, vf slope) {
+/* Steps along the longer axis. A short line shares each step between the two pixels beside it; on a long one
+ * the nearer will do, as the errors average out. The lanes must agree on the axis and on that. Each has no
+ * weight at the others' taps, so it does not matter which are taken together. */
+TSR_INLINE void sweep_lanes(sweep *self, bool is_own, vi lanes, bool is_steep, bool is_long, vf slope) {
     const vf reach = vf_where(lanes, extent_of(self->with.leader) + 0.5f);
     const int steps = (int)vf_greatest(reach);
     const float least = -vf_greatest(vf_select(lanes, -slope, vf_splat(-1))),
                 most = vf_greatest(vf_select(lanes, slope, vf_splat(-1)));
     for (int step = -steps; step <= steps; step++) {
         const float along = (float)step, closeness = 1 / (along * along + 1);
-        const vf weight = vf_clamp(reach - fabsf(along), 0, 1), place = slope * along;
-        const int first = (int)floorf((step < 0 ? most : least) * along),
-                  last = (int)ceilf((step < 0 ? least : most) * along);
+        const float low = (step < 0 ? most : least) * along, high = (step < 0 ? least : most) * along;
+        const vf weight = vf_clamp(reach - fabsf(along), 0, 1),
+                 place = is_long ? vf_floor(slope * along + 0.5f) : slope * along;
+        const int first = (int)floorf(is_long ? low + 0.5f : low),
+                  last = (int)(is_long ? floorf(high + 0.5f) : ceilf(high));
         for (int aside = first; aside <= last; aside++) {
             const int x = self->x + (is_steep ? aside : step), y = self->y + (is_steep ? step : aside);
             const vf share = weight * vf_at_least(1 - vf_abs(place - (float)aside), 0);
@@ -136,11 +141,12 @@ TSR_INLINE sweep sweep_lines(const tsr_film *film, int x, int y, streak line, vf
                  vf_where(lanes, vf_select(is_steep, line.x, line.y) / vf_select(is_steep, line.y, line.x)),
              slope = vf_from_int(vi_round(exact * TSR_MAX_STREAK_LENGTH)) * (1.0f / TSR_MAX_STREAK_LENGTH),
              extent = extent_of(line);
+    const vi is_long = extent > LONG_STREAK;
     while (vi_any(lanes)) {
         const int lane = __builtin_ctz(vi_signs(lanes));
-        const vi alike = lanes & (is_steep == is_steep[lane]) &
+        const vi alike = lanes & (is_steep == is_steep[lane]) & (is_long == is_long[lane]) &
                          (vf_abs(slope - slope[lane]) * vf_at_least(extent, extent[lane]) < 4);
-        sweep_lanes(&self, is_own, alike, is_steep[lane], slope);
+        sweep_lanes(&self, is_own, alike, is_steep[lane], is_long[lane], slope);
         lanes &= ~alike;
     }
     return self;
@@ -209,6 +215,9 @@ static void blur_pixels(const tsr_film *film, int x, int y, const passer *passer
     const streak own = streak_at(film, x, y);
     const vi moves = extent_of(own) > 0.5f;
     if (!passers && !vi_any(moves)) return;
+    FOR_EACH_CHANNEL (c, 4)
+        __builtin_prefetch(tsr_channels_at(&film->spare, x, y) + c * film->spare.step, 1);
+    if (film->sharpness.memory) __builtin_prefetch(tsr_channels_at(&film->sharpness, x, y), 1);
     pixels out = {rgba_at(&film->light, x, y), vf_splat(1)};
     if (vi_any(moves)) blur_own(film, x, y, moves, &out);
     if (passers) {

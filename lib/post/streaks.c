@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-enum { CELL = TSR_STREAK_CELL, BLOCK_SIDE = 64 };
+enum { CELL = TSR_STREAK_CELL, BLOCK_WIDTH = 512, BLOCK_HEIGHT = 16 };
 /* Pixels around a streak, since it stands for those of all the outline in its cell. */
 static const float SLACK = 1.5f * CELL;
 
@@ -41,7 +41,7 @@ static void mark_streak(const tsr_film *film, const tsr_passing *passing, uint64
 
 bool tsr_draw_streaks(const tsr_film *film, const tsr_crew *crew) {
     const tsr_blocks cells = tsr_blocks_of(&film->light, CELL, CELL),
-                     blocks = tsr_blocks_of(&film->light, BLOCK_SIDE, BLOCK_SIDE);
+                     blocks = tsr_blocks_of(&film->light, BLOCK_WIDTH, BLOCK_HEIGHT);
     const tsr_passing passing = {tsr_alloc_zeroed((size_t)cells.count, sizeof(tsr_passers)), cells.across,
                                  cells.count / cells.across};
     if (!passing.cells) return false;
