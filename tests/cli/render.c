@@ -128,6 +128,18 @@ static void failed_writes_are_reported(void **state) {
     assert_files("out", "");
 }
 
+/* Each is written while the next is drawn. */
+#define RENDER_LARGE_FRAMES "tessera render spin.json --size 800x700 --threads 2 --frames 0:3"
+static void a_failed_frame_ends_its_sequence(void **state) {
+    (void)state;
+    assert_contains(run(2, "mkdir -p out/spin/0003.png; " RENDER_LARGE_FRAMES).err,
+                    "out/spin/0003.png: cannot write: Is a directory");
+    assert_files("out", "spin/0000.png spin/0001.png spin/0002.png ");
+    assert_contains(run(2, "rm -r out; mkdir -p out/spin/0001.png; " RENDER_LARGE_FRAMES).err,
+                    "out/spin/0001.png: cannot write: Is a directory");
+    assert_files("out", "spin/0000.png ");
+}
+
 static void killed_run_leaves_only_whole_files(void **state) {
     (void)state;
     run(0, "tessera render spin.json --size 600x600 --set animation.frames=100000 &"
@@ -150,6 +162,7 @@ int main(void) {
         shell_test(bad_input_fails_alone),
         shell_test(inputs_are_never_overwritten),
         shell_test(failed_writes_are_reported),
+        shell_test(a_failed_frame_ends_its_sequence),
         shell_test(killed_run_leaves_only_whole_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,6 +21,7 @@ test_programs += {
   'render_resolve': files('resolve.c'),
   'render_shading_models': files('shading_models.c'),
   'render_sections': files('sections.c'),
+  'render_shadow_bounds': files('shadow_bounds.c', 'random_scene.c'),
   'render_shadows': files('shadows.c'),
   'render_sky': files('sky.c'),
   'render_smoothing': files('smoothing.c'),
