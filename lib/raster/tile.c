@@ -128,4 +128,5 @@ void tsr_tile_release(tsr_tile *tile) {
     tsr_free(tile->slab_samples.items);
     tsr_free(tile->slab_in_front.items);
     tsr_free(tile->sorting_room.items);
+    tsr_free(tile->scene_order.items);
 }

@@ -110,6 +110,7 @@ struct tsr_tile {
     int32_t farthest_slab[TILE_STAMPS]; /* or TSR_NONE; set once layers are drawn */
     bool is_jumbled[TILE_STAMPS];       /* while they are being drawn */
     TSR_LIST(tsr_samples) sorting_room;
+    TSR_LIST(uint32_t) scene_order; /* the ids in that order, and then each one's rank */
 
     int first_sample_offset; /* in subpixels; from there, columns and rows of samples are evenly spaced */
     tsr_lane_samples lane_samples[MOST_PASSES];
