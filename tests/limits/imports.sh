@@ -12,9 +12,10 @@ unsafe='setlocale|strtok|s?rand|chdir|setenv|signal|sigaction|cJSON_InitHooks|cJ
 # Each line is OBJECT SYMBOL.
 imports=$(nm --undefined-only --print-file-name "$1" | awk '{ n = split($1, parts, /[:\/]/); print parts[n - 1], $NF }')
 
-# Assimp's child process is a copy, which must end. That it is found shows that the list was read.
+# The list is known to hold this, so one that was misread cannot pass.
+grep -qx 'base_memory.c.o posix_memalign' <<<"$imports"
+# Assimp's child process is a copy, which must end.
 child='import_assimp_child.c.o _exit'
-grep -qx "$child" <<<"$imports"
 
 faults=$(grep -E " ($ending|$printing|$unsafe)\$" <<<"$imports" | grep -vx "$child" || true)
 [[ -z $faults ]] || {
