@@ -9,9 +9,9 @@ build='build-coverage'
 [[ -f $build/build.ninja ]] || meson setup "$build" -Dtests=enabled -Db_coverage=true -Doptimization=1 -Ddebug=false
 ninja -C "$build"
 find "$build" -name '*.gcda' -delete
-# Threads race on the counters, so each test gets one core.
+# Threads would race on the counters.
 status=0
-meson test -C "$build" --no-rebuild --timeout-multiplier 5 --wrapper "taskset -c $(($(nproc) - 1))" "$@" || status=1
+OMP_THREAD_LIMIT=1 meson test -C "$build" --no-rebuild --timeout-multiplier 5 "$@" || status=1
 mkdir -p "$build/report"
 gcovr --filter lib/ --filter cmd/ --exclude lib/baked/ --gcov-ignore-parse-errors -j "$(nproc)" \
     --txt - --html-details "$build/report/index.html" --print-summary "$build"

@@ -63,6 +63,7 @@ static tsr_box extent_along(const tsr_renderer *renderer, const tsr_affine *rota
         draw.to_world = tsr_affine_multiply(&from_world, &draw.to_world);
         tsr_box_add_draw(&tight, &draw);
     }
+    if (tsr_box_is_empty(&tight)) return extent; /* a section has cut all away */
     for (int axis = 0; axis < 3; axis++) {
         extent.min.at[axis] = TSR_MAX(extent.min.at[axis], tight.min.at[axis]);
         extent.max.at[axis] = TSR_MIN(extent.max.at[axis], tight.max.at[axis]);

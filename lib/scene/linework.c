@@ -83,9 +83,18 @@ static bool draw_with_pen(tsr_linework *linework, tsr_draw draw, const tsr_pen *
     return TSR_LIST_PUSH(&linework->silhouettes, (tsr_silhouette){draw, traced->edges, choice.crease_cosine});
 }
 
+/* A scale of 0 is how animations hide things, so it must leave no dot. */
+static bool is_shrunk_away(const tsr_draw *draw) {
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            if (draw->to_world.m[row][column] != 0) return false;
+    return true;
+}
+
 /* Where an outline and a wireframe tie in depth the earlier draw wins, so the outline goes first. */
 static bool draw_mesh(tsr_linework *linework, const tsr_draw *mesh, tsr_pose *pose, const tsr_scene *scene) {
-    if (mesh->geometry->type != TSR_TRIANGLES) return TSR_LIST_PUSH(&pose->draws, *mesh);
+    if (mesh->geometry->type != TSR_TRIANGLES || is_shrunk_away(mesh))
+        return TSR_LIST_PUSH(&pose->draws, *mesh);
     const tsr_treatment treatment = tsr_treatment_of(&scene->graph.nodes.items[mesh->node]);
     tsr_surface_mode mode = TSR_SURFACE_SHADED;
     for (int kind = TSR_PEN_KINDS - 1; kind >= 0; kind--) {

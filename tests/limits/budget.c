@@ -91,8 +91,10 @@ static void cap_on_address_space_ends_in_a_picture_or_a_message(void **state) {
            "tessera render still.json --size 640x480 --threads 1024 -o capped.png; cmp free.png capped.png");
     assert_contains(run(2, "ulimit -v 1000000; tessera render still.json --size 16384x16384").err,
                     "out of memory");
-    assert_contains(run(2, "ulimit -v 2097152; OMP_STACKSIZE=1G tessera render still.json --threads 8").err,
-                    "try fewer --threads");
+    assert_contains(
+        run(2, "ulimit -v 2097152; OMP_THREAD_LIMIT=8 OMP_STACKSIZE=1G tessera render still.json --threads 8")
+            .err,
+        "try fewer --threads");
     assert_files(".", "capped.png free.png spin.json still.json ");
 }
 

@@ -99,7 +99,7 @@ static void what_has_no_area_changes_nothing(void **state) {
     (void)state;
     variant v = USUAL;
     v.node = ", {'material': 'm', 'mesh': 'flat', 'translation': [-0.125, 0.5, -0.125]},"
-             "{'material': 'm', 'mesh': 'floor', 'translation': [0, 0.5, -0.125], 'scale': 0},"
+             "{'material': 'm', 'mesh': 'floor', 'translation': [1, 0.5, 1], 'scale': 0},"
              "{'translation': [0, 0.5, -0.125], 'scale': [0, 0.1, 0], 'children': [{'mesh': 'ball'}]}";
     FOR_EACH_EFFECT(e) assert_alike(e, USUAL, v, 0.05);
 }
@@ -155,6 +155,22 @@ static void geometry_through_the_eye_is_like_that_beside_it(void **state) {
     }
 }
 
+static void nothing_left_to_draw_gives_the_background(void **state) {
+    (void)state;
+    static const char *const SCENES[] = {"'nodes': [{'mesh': 'box', 'scale': 0}]",
+                                         "'nodes': [{'mesh': 'dot'}]",
+                                         "'nodes': [{'mesh': 'box'}], 'sections': {'all': {'offset': -2}}"};
+    for (size_t i = 0; i < TSR_COUNT_OF(SCENES); i++) {
+        const frame picture = render(
+            "'output': {'width': 9, 'height': 7, 'background': '#204060', 'ambient_occlusion': true, 'studio_shadow': true},"
+            "'ground': true, 'outline': true, 'animation': {'frames': 3, 'turntable': {}},"
+            "'meshes': {'box': {'shape': 'box'}, 'dot': {'positions': [[1, 1, 1], [1, 1, 1], [1, 1, 1]]}}, %s",
+            SCENES[i]);
+        FOR_EACH_PIXEL (x, y, picture)
+            assert_pixel(AT(picture, pixels, x, y), 0x20, 0x40, 0x60, 255);
+    }
+}
+
 static void eye_at_its_target_is_an_error(void **state) {
     (void)state;
     variant v = USUAL;
@@ -205,6 +221,7 @@ int main(void) {
         cmocka_unit_test(scene_far_from_the_origin_looks_the_same),
         cmocka_unit_test(any_unit_draws_the_ball),
         cmocka_unit_test(geometry_through_the_eye_is_like_that_beside_it),
+        cmocka_unit_test(nothing_left_to_draw_gives_the_background),
         cmocka_unit_test(eye_at_its_target_is_an_error),
         cmocka_unit_test(techniques_draw_at_tiny_and_odd_sizes),
     };
