@@ -1,12 +1,24 @@
 /* What the compiler does well enough at four lanes, for plain C and for NEON. */
 
-/* NEON's own minimum and maximum treat NaN and the two zeros otherwise. */
+/* NEON's own minimum and maximum treat NaN and the two zeros otherwise. clang uses them even so, which shows
+ * with a signalling NaN, unless it cannot see where the mask comes from. */
+TSR_INLINE vf choose_extreme(vi first_wins, vf a, vf b) {
+#ifdef __aarch64__
+    __asm__("" : "+w"(first_wins));
+#endif
+    return (vf)vi_select(first_wins, (vi)a, (vi)b);
+}
 TSR_INLINE vf vf_min(vf a, vf b) {
+#ifdef __SSE__
     return quad_min(a, b);
+#else
+    return choose_extreme(a < b, a, b);
+#endif
 }
 TSR_INLINE vf vf_max(vf a, vf b) {
-    return (vf)vi_select(a > b, (vi)a, (vi)b);
+    return choose_extreme(a > b, a, b);
 }
+
 TSR_INLINE unsigned vf_equal_bits(vf a, vf b) {
     return vi_signs(a == b);
 }

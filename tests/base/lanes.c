@@ -91,11 +91,12 @@ static void arithmetic_is_rounded_once(void **state) {
 
 static void minimum_and_maximum_give_the_second_unless_the_first_wins(void **state) {
     (void)state;
+    const volatile float zero = 0; /* With a constant, clang gets the definition itself wrong on arm64. */
     EACH_ROUND {
         const vf a = any_floats(), b = any_floats();
         EXPECT_FLOATS(vf_min(a, b), isless(a[i], b[i]) ? a[i] : b[i]);
         EXPECT_FLOATS(vf_max(a, b), isgreater(a[i], b[i]) ? a[i] : b[i]);
-        EXPECT_FLOATS(vf_at_least(a, 0), isgreater(a[i], 0) ? a[i] : 0);
+        EXPECT_FLOATS(vf_at_least(a, 0), isgreater(a[i], zero) ? a[i] : zero);
         EXPECT_FLOATS(vf_clamp(a, -1, 2), isnan(a[i]) ? -1 : fminf(fmaxf(a[i], -1), 2));
         const vi m = any_words(), n = any_words();
         EXPECT_WORDS(vi_min(m, n), m[i] < n[i] ? m[i] : n[i]);
