@@ -3,7 +3,7 @@
 #include "post/kernel_names.h"
 
 /* In pixels from the middle to an end. */
-static const float LONG_STREAK = 4;
+static const float LONG_STREAK = 10;
 
 /* From a pixel to one end of its streak. */
 typedef struct streak {
