@@ -31,6 +31,7 @@ kernel_sources += files(
   'occlusion.c',
   'occlusion_maps.c',
   'occlusion_smooth.c',
+  'reflect.c',
   'relief.c',
   'shader.c',
   'shadow_flat.c',
