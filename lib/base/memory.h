@@ -41,6 +41,9 @@ static inline bool tsr_same_bits(const void *a, const void *b, size_t size) {
         size_t count, capacity;                                                                              \
     }
 
+/* Just past the last item. An empty list may have no block, and C allows no sum with NULL. */
+#define TSR_LIST_END(list) ((list)->items ? (list)->items + (list)->count : NULL)
+
 /* Both are false when memory runs out. */
 #define TSR_LIST_RESERVE(list, needed)                                                                       \
     ((needed) <= (list)->capacity ||                                                                         \

@@ -169,7 +169,7 @@ static tsr_view_depths depths_under(const tsr_view_plane *plane, const tsr_water
 /* Whether any draw's box reaches past the plane, away from its normal. */
 static bool has_something_behind(const tsr_pose *pose, const tsr_plane *plane) {
     const double surface = plane->thickness - plane->offset;
-    for (const tsr_draw *draw = pose->draws.items; draw < pose->draws.items + pose->draws.count; draw++)
+    for (const tsr_draw *draw = pose->draws.items; draw != TSR_LIST_END(&pose->draws); draw++)
         if (draw->material != plane->water &&
             tsr_draw_reach(draw, tsr_v3_scale(plane->normal, -1), surface) > surface)
             return true;

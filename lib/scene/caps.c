@@ -90,7 +90,7 @@ static const tsr_material *material_for_cap(tsr_caps *caps, const tsr_draw *part
 static bool list_parts(slicing *s, tsr_draw_list *draws, const tsr_scene *scene) {
     const tsr_knife *knife = &s->placed->knives.items[s->plane];
     double least_size = INFINITY;
-    for (tsr_draw *draw = draws->items; draw < draws->items + draws->count; draw++) {
+    for (tsr_draw *draw = draws->items; draw != TSR_LIST_END(draws); draw++) {
         if (draw->geometry->type != TSR_TRIANGLES || !tsr_may_be_cut(draw, scene)) continue;
         const tsr_box *box = &draw->geometry->clusters->box;
         const tsr_knives alone = {{tsr_knife_within(*knife, &draw->to_world)}, 1};

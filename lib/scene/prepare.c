@@ -182,7 +182,7 @@ bool tsr_scene_prepare(tsr_scene *scene, int threads, tsr_error *err) {
     if (ok) {
         run_jobs(&jobs, threads);
         ok = settle_failures(scene, &jobs, err);
-        for (const job *j = jobs.items; j < jobs.items + jobs.count; j++)
+        for (const job *j = jobs.items; j != TSR_LIST_END(&jobs); j++)
             scene->prepared.items[scene->prepared.count++] =
                 (tsr_prepared){j->texture && !j->texture->kept ? j->texture->mipmap : NULL,
                                j->geometry ? j->geometry->clusters : NULL, j->arena};

@@ -74,7 +74,7 @@ static tsr_cut_outcome aim_knives(const tsr_sections *sections, const tsr_draw *
 static bool check_size(const tsr_sections *sections, const tsr_pose *pose, const tsr_scene *scene,
                        tsr_error *err) {
     size_t items = 0;
-    for (const tsr_draw *draw = pose->draws.items; draw < pose->draws.items + pose->draws.count; draw++) {
+    for (const tsr_draw *draw = pose->draws.items; draw != TSR_LIST_END(&pose->draws); draw++) {
         tsr_knives knives;
         if (aim_knives(sections, draw, scene, &knives) == TSR_PARTLY_CUT)
             items += (size_t)draw->geometry->vertex_count + draw->geometry->primitive_count;

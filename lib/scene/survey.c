@@ -49,7 +49,7 @@ static double add_occluders(tsr_occluders *occluders, const tsr_pose *pose, cons
         const tsr_box room = tsr_box_transform(&floor->geometry->clusters->box, &floor->to_world);
         if (!floor->geometry->clusters->flat && tsr_pose_eye_is_in(pose, &room)) floor = NULL;
     }
-    for (const tsr_draw *draw = pose->draws.items; draw < pose->draws.items + pose->draws.count; draw++) {
+    for (const tsr_draw *draw = pose->draws.items; draw != TSR_LIST_END(&pose->draws); draw++) {
         if (draw == floor) continue;
         const tsr_affine placing = tsr_affine_multiply(to_subject, &draw->to_world);
         const tsr_box *own = &draw->geometry->clusters->box, box = tsr_box_transform(own, &placing),

@@ -95,8 +95,8 @@ static void find_lost_light(tsr_batch *batch, const tsr_view_lights *lights, vf 
         all[i] = around;
         lost[i] = around * texels[i].channel[0];
     }
-    for (const tsr_view_light *light = lights->direct.items;
-         light < lights->direct.items + lights->direct.count; light++) {
+    for (const tsr_view_light *light = lights->direct.items; light != TSR_LIST_END(&lights->direct);
+         light++) {
         shine(batch, *light);
         if (light->shadow.map) tsr_look_up_shadow(batch, &light->shadow, 0);
         for (size_t i = 0; i < count; i++) {

@@ -147,8 +147,8 @@ void tsr_shade_lights(tsr_batch *batch, const tsr_view_lights *lights) {
     else if (lights->environment.panorama)
         tsr_add_environment(batch, lights);
     const batch_bounds bounds = culls ? bounds_of(batch) : (batch_bounds){0};
-    for (const tsr_view_light *light = lights->direct.items;
-         light < lights->direct.items + lights->direct.count; light++) {
+    for (const tsr_view_light *light = lights->direct.items; light != TSR_LIST_END(&lights->direct);
+         light++) {
         if (culls && (is_out_of_range(light, &bounds) || is_out_of_cone(light, &bounds))) continue;
         if (light->shadow.map && light->shadow.number >= EARLY_SHADOWS)
             tsr_look_up_shadow(batch, &light->shadow, EARLY_SHADOWS);

@@ -88,7 +88,7 @@ static bool rig_node(gltf_document *document, const cJSON *json, tsr_node *node)
 
 bool tsr_gltf_add_skins(gltf_document *document) {
     const gltf_table *nodes = &document->tables[GLTF_NODES];
-    for (const gltf_object *node = nodes->items; node < nodes->items + nodes->count; node++) {
+    for (const gltf_object *node = nodes->items; node != TSR_LIST_END(nodes); node++) {
         const int index = tsr_gltf_node_index(node);
         if (index != TSR_NONE && !rig_node(document, node->json, &document->model->graph.nodes.items[index]))
             return false;

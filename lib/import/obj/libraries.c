@@ -134,7 +134,7 @@ static bool read_implied_material(catalogue *c, obj_reader *reader) {
 /* Some exporters write transparency as d, and nobody means a whole model to be invisible. */
 static bool settle_invisible(const obj_reader *reader, const tsr_material **materials) {
     bool shows_something = false;
-    for (const obj_run *run = reader->runs.items; run && run < reader->runs.items + reader->runs.count; run++)
+    for (const obj_run *run = reader->runs.items; run != TSR_LIST_END(&reader->runs); run++)
         shows_something |=
             run->material == TSR_NONE || !materials[run->material] || materials[run->material]->opacity > 0;
     for (size_t i = 0; i < reader->materials.entries.count; i++) {

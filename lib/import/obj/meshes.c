@@ -102,7 +102,7 @@ static bool generate_normals(builder *b) {
     if (!is_only_group(reader, TSR_DEFAULT_GROUP)) {
         groups = tsr_alloc(b->whole.primitive_count, sizeof *groups);
         if (!groups) return tsr_fail_memory(b->err);
-        for (const obj_run *run = reader->runs.items; run < reader->runs.items + reader->runs.count; run++)
+        for (const obj_run *run = reader->runs.items; run != TSR_LIST_END(&reader->runs); run++)
             for (size_t i = 0; run->type == TSR_TRIANGLES && i < run->count / 3; i++)
                 groups[run->first / 3 + i] = run->smoothing_group;
     }

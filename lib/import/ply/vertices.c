@@ -93,7 +93,7 @@ static bool read_range(ply_reader *reader, const ply_element *element, size_t en
     const columns *wanted = context;
     for (; reader->record < end; reader->record++) {
         if (!tsr_ply_read_record(reader, element)) return false;
-        for (const column *to = wanted->items; to < wanted->items + wanted->count; to++)
+        for (const column *to = wanted->items; to != TSR_LIST_END(wanted); to++)
             to->values[reader->record * to->stride] = (float)reader->scalars[to->role];
         const double *position = &reader->scalars[PLY_X];
         if (!reader->is_cloud && !isfinite(position[0] + position[1] + position[2]))
@@ -116,7 +116,7 @@ static void drop_holes(tsr_geometry *geometry, const columns *wanted) {
     size_t kept = 0;
     for (size_t i = 0; i < geometry->vertex_count; i++) {
         if (!isfinite(positions[3 * i] + positions[3 * i + 1] + positions[3 * i + 2])) continue;
-        for (const column *c = wanted->items; kept < i && c < wanted->items + wanted->count; c++)
+        for (const column *c = wanted->items; kept < i && c != TSR_LIST_END(wanted); c++)
             c->values[kept * c->stride] = c->values[i * c->stride];
         memmove(positions + 3 * kept++, positions + 3 * i, sizeof(double[3]));
     }
