@@ -23,6 +23,14 @@ if host_machine.cpu_family() != 'x86_64'
 endif
 add_project_arguments(project_arguments, language: 'c')
 
+if get_option('fuzz')
+  add_project_arguments(
+    '-DTSR_FUZZING', '-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', '-gline-tables-only',
+    '-fsanitize-coverage-ignorelist=' + meson.project_source_root() / 'tests/fuzz/unguided.txt',
+    language: 'c',
+  )
+endif
+
 subdir('lib')
 subdir('cmd')
 # cmd/main.c says why.

@@ -21,7 +21,8 @@ subdir('compare')
 
 # Kernels are built once for each instruction set, and nothing else gets these flags.
 instruction_sets = {'generic': []}
-if host_machine.cpu_family() == 'x86_64'
+# A fuzzer has only the generic ones, whose gathers are loads that ASan can see.
+if host_machine.cpu_family() == 'x86_64' and not get_option('fuzz')
   avx2_flags = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
   instruction_sets += {
     'avx2': avx2_flags,

@@ -20,6 +20,7 @@ subdir('cli')
 subdir('limits')
 subdir('bench')
 subdir('release')
+subdir('fuzz')
 
 foreach name, source : test_programs
   test(

@@ -39,6 +39,10 @@ bool tsr_arena_take_over(tsr_arena *arena, tsr_arena *other) {
 void *tsr_arena_alloc(tsr_arena *arena, size_t count, size_t item_size) {
     size_t size;
     if (__builtin_mul_overflow(count, item_size, &size)) return NULL;
+#ifdef TSR_FUZZING
+    /* ASan sees only the ends of whole blocks. */
+    return tsr_arena_adopt(arena, tsr_alloc_zeroed(size, 1));
+#endif
     if (size > LARGEST_SHARED) return tsr_arena_adopt(arena, tsr_alloc_zeroed(size, 1));
     size = size ? (size + GRAIN - 1) / GRAIN * GRAIN : GRAIN;
     if (size > arena->spare_size) {

@@ -12,7 +12,7 @@ const char *tsr_isa_name(tsr_isa isa) {
 
 const tsr_kernels *tsr_kernels_for(tsr_isa isa) {
     if (isa == TSR_ISA_GENERIC) return &tsr_kernels_generic;
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(TSR_FUZZING)
     const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
     const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512f") &&

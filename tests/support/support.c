@@ -47,13 +47,17 @@ const char *scratch_path(const char *name) {
     return tsr_path_join(&paths, scratch_folder, name);
 }
 
-const char *scratch_file(const char *name, const void *data, size_t size) {
-    const char *path = scratch_path(name);
+void write_file(const char *path, const void *data, size_t size) {
     remove(path); /* some file systems flush a file that is overwritten */
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(data, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
+}
+
+const char *scratch_file(const char *name, const void *data, size_t size) {
+    const char *path = scratch_path(name);
+    write_file(path, data, size);
     return path;
 }
 

@@ -18,6 +18,8 @@ void check_contains(const char *text, const char *part, const char *file, int li
 /* The next of a seeded sequence, from `low` up to but not including `high`. */
 double random_between(uint64_t *seed, double low, double high);
 
+void write_file(const char *path, const void *data, size_t size);
+
 /* The path of `name` in a folder of this program's own. Both last until the program ends. */
 const char *scratch_path(const char *name);
 
