@@ -48,7 +48,7 @@ static void lower_mesh(cJSON *mesh) {
     lower(member(member(mesh, "terrain"), "segments"), 8, TSR_MAX_IMAGE_SIDE);
     cJSON *displacement = member(mesh, "displacement"), *edge = member(displacement, "edge_length");
     if (cJSON_IsObject(displacement) && !edge) cJSON_AddNumberToObject(displacement, "edge_length", 0.3);
-    if (cJSON_IsNumber(edge) && edge->valuedouble > 1e-6 && edge->valuedouble < 0.3)
+    if (cJSON_GetNumberValue(edge) > 1e-6 && cJSON_GetNumberValue(edge) < 0.3)
         cJSON_SetNumberHelper(edge, 0.3);
 }
 

@@ -143,16 +143,16 @@ static bool run_apng(const char *path, tsr_bytes contents, tsr_error *err) {
 }
 
 const trial_format TRIAL_FORMATS[] = {
-    {"scene", "input.json", TRIAL_SCENE, run_scene, true},
-    {"gltf", "input.gltf", TRIAL_JSON, run_gltf, true},
-    {"glb", "input.glb", TRIAL_GLB, run_gltf, true},
-    {"obj", "input.obj", TRIAL_LOOSE, run_obj},
-    {"stl", "input.stl", TRIAL_LOOSE, run_model},
-    {"ply", "input.ply", TRIAL_LOOSE, run_model},
-    {"hdr", "input.hdr", TRIAL_LOOSE, run_hdr, true},
-    {"png", "input.png", TRIAL_PNG, run_png, true},
-    {"apng", "input.apng", TRIAL_PNG, run_apng, true},
-    {"cube", "input.cube", TRIAL_LOOSE, run_cube},
+    {"scene", "input.json", run_scene, TRIAL_SCENE, true},
+    {"gltf", "input.gltf", run_gltf, TRIAL_JSON, true},
+    {"glb", "input.glb", run_gltf, TRIAL_GLB, true},
+    {"obj", "input.obj", run_obj, TRIAL_LOOSE},
+    {"stl", "input.stl", run_model, TRIAL_LOOSE},
+    {"ply", "input.ply", run_model, TRIAL_LOOSE},
+    {"hdr", "input.hdr", run_hdr, TRIAL_LOOSE, true},
+    {"png", "input.png", run_png, TRIAL_PNG, true},
+    {"apng", "input.apng", run_apng, TRIAL_PNG, true},
+    {"cube", "input.cube", run_cube, TRIAL_LOOSE},
     {NULL},
 };
 

@@ -8,9 +8,9 @@ typedef enum trial_syntax { TRIAL_SCENE, TRIAL_JSON, TRIAL_GLB, TRIAL_LOOSE, TRI
 
 typedef struct trial_format {
     const char *name, *file_name;
-    trial_syntax syntax;
     bool (*run)(const char *path, tsr_bytes contents, tsr_error *err);
-    bool is_cut_noticed; /* no part of a sample, less its last line end, is a whole file */
+    trial_syntax syntax;
+    bool is_cut_noticed; /* no shortened sample is a whole file */
 } trial_format;
 
 /* The last has no name. */
