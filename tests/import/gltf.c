@@ -363,6 +363,23 @@ static void leftover_indices_are_dropped_with_a_warning(void **state) {
     assert_null(first_warning());
 }
 
+static void values_outside_the_specification_are_named(void **state) {
+    (void)state;
+    static const char *const CASES[][2] = {
+        {MESH(POSITIONS(3), PRIMITIVE(", 'mode': 7")), "expected 0 to 6"},
+        {MESH(POSITIONS(3), PRIMITIVE(", 'mode': 0.5")), "expected a whole number"},
+        {"'nodes': [{'scale': [1, 2]}]", "expected 3 numbers"},
+        {"'nodes': [{'camera': 0}], 'cameras': [{'type': 'fisheye'}]", "perspective or orthographic"},
+        {"'nodes': [{'camera': 0}], 'cameras': [{'type': 'perspective', 'perspective': {'yfov': 40}}]",
+         "below pi"},
+    };
+    for (size_t i = 0; i < TSR_COUNT_OF(CASES); i++)
+        assert_refused(file_of(CASES[i][0]), TSR_ERR_INVALID, CASES[i][1]);
+    assert_refused(file_with(ASSET ", 'buffers': [{'uri': 'data:;base64,A*'}]," VIEWS, TRIANGLE),
+                   TSR_ERR_INVALID, "not valid base64");
+    assert_refused(file_with(BUFFER, TRIANGLE), TSR_ERR_INVALID, "asset.version is missing");
+}
+
 static void the_last_of_a_repeated_key_counts(void **state) {
     (void)state;
     assert_int_equal(load(file_of(MESH(POSITIONS(3), PRIMITIVE(", 'mode': 4, 'mode': 0"))))->type,
@@ -371,6 +388,7 @@ static void the_last_of_a_repeated_key_counts(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(values_outside_the_specification_are_named),
         cmocka_unit_test(the_last_of_a_repeated_key_counts),
         cmocka_unit_test(leftover_indices_are_dropped_with_a_warning),
         cmocka_unit_test(a_bare_triangle_has_the_default_material_and_no_normals),

@@ -56,6 +56,31 @@ static void too_many_nodes(void **state) {
     assert_refused("many.json", "16777216");
 }
 
+static void lists_past_a_limit(void **state) {
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"{decals: [range(4097) | {texture: \"t.png\"}]}", "more than 4096 decals"},
+        {"{overlays: [range(65) | {text: \"x\"}]}", "past the limit of 64"},
+        {"{lights: {a: {cookie_sequence: [range(1025) | \"t.png\"]}}}", "more than 1024 images"},
+        {"{cameras: {a: {position: [0, 0, 5]}}, nodes: [{billboard: {size: 1e25}}]}",
+         "units from the origin"},
+        {"{meshes: {m: {positions: [range(8194) | [cos * (2 + . % 2), sin * (2 + . % 2), 0]], faces: [[range(8194)]]}},"
+         "nodes: [{mesh: \"m\"}]}",
+         "at most 8192"},
+        {"{meshes: {m: {file: \"lamp.gltf\"}}, nodes: [range(4097) | {mesh: \"m\"}]}",
+         "more than 4096 lights"},
+    };
+    run(0, "tessera render still.json -o t.png");
+    write_json("lamp.gltf",
+               "{asset: {version: \"2.0\"}, extensions: {KHR_lights_punctual: {lights: [{type: \"point\"}]}},"
+               "nodes: [{extensions: {KHR_lights_punctual: {light: 0}}}]}");
+    for (size_t i = 0; i < TSR_COUNT_OF(CASES); i++) {
+        write_json("a.json", CASES[i][0]);
+        assert_refused("a.json", CASES[i][1]);
+    }
+    assert_contains(run(2, "tessera render - </dev/zero").err, "longer than 256 MiB");
+}
+
 static void counts_that_a_model_cannot_back(void **state) {
     (void)state;
     run(0,
@@ -105,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(values_past_a_limit),
         shell_test(too_many_nodes),
+        shell_test(lists_past_a_limit),
         shell_test(counts_that_a_model_cannot_back),
         shell_test(sizes_that_an_image_cannot_back),
     };
